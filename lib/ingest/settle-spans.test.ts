@@ -39,7 +39,10 @@ function spansOf(nodes) {
 }
 
 function readerOf(rows: StoredRow[]): StoredSpans {
-  const above = (id) => rows.filter((row) => row.id === id).flatMap((row) => [row, ...above(row.parent_id)]);
+  const above = (id) =>
+    rows
+      .filter((row) => row.id === id)
+      .flatMap((row) => [row, ...(row.skip_to === id ? [] : above(row.skip_to ?? row.parent_id))]);
   const below = (id, levels) =>
     levels ? rows.filter((row) => row.parent_id === id).flatMap((row) => [row, ...below(row.id, levels - 1)]) : [];
   const responseOf = (row) => `${row.metadata.response_id} ${row.output_tokens}`;
@@ -50,8 +53,8 @@ function readerOf(rows: StoredRow[]): StoredSpans {
   };
 }
 
-/** Stores the spans batch by batch, each settled with the rows that `read` gives. */
-async function stored(spans, read) {
+/** Stores the spans batch by batch, each settled with the rows that `read` gives, and kept as `keep` makes it. */
+async function stored(spans, read, keep = (row) => row) {
   const [rows, kept] = [new Map(), new Map()];
   for (let batch = 0; batch < 8; batch++) {
     const arrived = spans.filter(({ batches }) => batches.includes(batch));
@@ -62,20 +65,31 @@ async function stored(spans, read) {
     }
     const { added, outdated, change } = tree.settle(sent, await read([...rows.values()], sent, links), links);
     for (const { id } of outdated) rows.set(id, change(rows.get(id)));
-    for (const row of added) if (!rows.has(row.id)) rows.set(row.id, { ...row, received_at: 0 });
+    for (const row of added) if (!rows.has(row.id)) rows.set(row.id, keep({ ...row, received_at: 0 }));
     for (const [id, link] of links) kept.set(id, link);
   }
   return rows;
 }
 
-test("the related rows settle an export as its whole trace would", async () => {
-  const counts = { related: 0, whole: 0 };
+test("the related rows settle an export as its whole trace would without shortcuts", async () => {
+  const counts = { related: 0, whole: 0, shortcuts: 0 };
   const counted = (name, rows) => ((counts[name] += rows.length), rows);
-  const property = fc.asyncProperty(fc.array(node, { maxLength: 30, size: "max" }), async (nodes) => {
-    const spans = spansOf(nodes);
+  const chain = fc.array(node, { maxLength: 60, size: "max" });
+  const property = fc.asyncProperty(chain, fc.boolean(), async (nodes, isNearlyInOrder) => {
+    // Only a span that comes after its ancestors is known to be deep.
+    const inOrder = nodes.map((one, at) => ({ ...one, batch: (Math.floor(at / 12) + (at < 3 ? one.batch : 0)) % 6 }));
+    const spans = spansOf(isNearlyInOrder ? inOrder : nodes);
+    const asSent = (row) => ({ ...row, skip_to: null, own_labels: spans[Number(row.id.slice(1))].row.own_labels });
     const related = async (rows, sent, links) => counted("related", await tree.related(readerOf(rows), sent, links));
-    expect(await stored(spans, related)).toEqual(await stored(spans, (rows) => counted("whole", rows)));
+    const rows = [...(await stored(spans, related)).values()];
+    counted(
+      "shortcuts",
+      rows.filter((row) => row.skip_to),
+    );
+    const whole = await stored(spans, (all) => counted("whole", all), asSent);
+    expect(new Map(rows.map((row) => [row.id, asSent(row)]))).toEqual(whole);
   });
-  await fc.assert(property, { seed: 13, numRuns: 400 });
+  await fc.assert(property, { seed: 13, numRuns: 300 });
+  expect(counts.shortcuts).toBeGreaterThan(1000);
   expect(counts.related).toBeLessThan(0.7 * counts.whole);
 });

@@ -6,6 +6,7 @@ import type { StoredRow } from "@/lib/trace/row";
 import type { SpanLink, SpanNode } from "@/lib/trace/span-nodes";
 import { inheritedLabels, withLabels } from "./sources/otlp/inherit-labels";
 import { relatedRows } from "./sources/otlp/related-rows";
+import { findShortcuts, withShortcut } from "./sources/otlp/shortcuts";
 import { findOverlaps, joinNodes } from "./sources/otlp/span-tree";
 
 /** Another span has the counts and the cost. */
@@ -26,11 +27,13 @@ function settleSpans(
   const { repeats, totals } = findOverlaps(nodes);
   const becomesTotal = ({ id, kind, summed }: SpanNode): boolean => kind === "llm" && !summed && totals.has(id);
   const inherited = inheritedLabels(nodes);
+  const labelledWith = <Node extends SpanNode>(node: Node, shortcut?: string | null): Node =>
+    withShortcut(withLabels(node, inherited.get(node.id)), shortcut, inherited.get(node.id));
   const repriced = (row: StoredRow): StoredRow => ({ ...row, ...priceRow(row, book) });
 
   // A resent span is settled as the stored one was, so that the two are equal and it counts as a duplicate.
-  function settle(row: StoredRow): StoredRow {
-    const labelled = withLabels(row, inherited.get(row.id));
+  function settle(row: StoredRow, shortcut?: string | null): StoredRow {
+    const labelled = labelledWith(row, shortcut);
     if (row.kind === "llm" && (repeats.has(row.id) || nodes.get(row.id)?.kind === "step")) return asStep(labelled);
     if (becomesTotal(row)) return repriced({ ...labelled, summed: true });
     const isServedElsewhere = labelled.provider_account !== row.provider_account || labelled.region !== row.region;
@@ -38,10 +41,12 @@ function settleSpans(
   }
 
   const outdated = stored.filter(
-    (node) => repeats.has(node.id) || becomesTotal(node) || withLabels(node, inherited.get(node.id)) !== node,
+    (node) => repeats.has(node.id) || becomesTotal(node) || labelledWith(node, node.skip_to) !== node,
   );
   const drawn = adopted.map((row) => Object.assign(row, UNPRICED));
-  return { added: [...rows, ...drawn].map(settle), outdated, change: settle };
+  const shortcuts = findShortcuts(nodes, repeats);
+  const added = [...rows, ...drawn].map((row) => settle(row, shortcuts.get(row.id)));
+  return { added, outdated, change: (row) => settle(row, row.skip_to) };
 }
 
 /**

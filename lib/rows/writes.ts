@@ -28,7 +28,7 @@ export interface SpanTree {
   links: SpanLink[];
   /** Reads the stored rows that these spans can change or be changed by. It is asked only of traces that have rows. */
   related(stored: StoredSpans, sent: StoredRow[], links: ReadonlyMap<string, SpanLink>): Promise<SpanNode[]>;
-  /** `links` has those that were sent, and the stored ones above it that are not rows. The traces gain no other row meanwhile. */
+  /** `links` has those that were sent, and the stored ones above a row that are not rows. The traces gain no other row meanwhile. */
   settle(sent: StoredRow[], related: SpanNode[], links: ReadonlyMap<string, SpanLink>): Settlement;
 }
 

@@ -137,7 +137,8 @@ const NOTE_TABLE = {
   waived: { type: "boolean", use: "filter", label: "Waived", required: true, description: "Left out of a month that was closed before such rows were billed." },
   import_id: { type: "text", description: "The import that stored it." },
   import_line: { type: "text", description: "The key of the line that it was imported from." },
-  own_labels: { type: "names", description: "Of a span, the dimensions that it stated itself. An ancestor's take the place of the rest." },
+  own_labels: { type: "names", description: "Of a span, the dimensions that it stated itself, and with skip_to those that it inherited. An ancestor's take the place of the rest." },
+  skip_to: { type: "text", description: "Of a span deep in its trace, the row at which a climb goes on, in place of its parent." },
 } as const satisfies Record<string, Entry>;
 
 export type FieldTable = typeof FIELD_TABLE & typeof NOTE_TABLE;

@@ -20,6 +20,7 @@ export function presentRow(row: StoredRow): ApiRow {
     import_id,
     import_line,
     own_labels,
+    skip_to,
     ...fields
   } = row;
   // Spreading the fields before new keys gives each row hidden classes of its own: 8 kB that only a full collection frees.

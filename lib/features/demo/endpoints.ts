@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { endpoint } from "@/lib/base/endpoint";
+import { inBatchesOf } from "@/lib/base/in-batches";
 import { count } from "@/lib/base/reply-schemas";
 import { recordAudit } from "@/lib/features/audit";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
@@ -28,8 +29,8 @@ export const loadDemo = endpoint({
   async handle() {
     const rows = [...generateDemoRows(Date.now())];
     const totals = { accepted: 0, duplicates: 0 };
-    for (let start = 0; start < rows.length; start += BATCH_ROWS) {
-      const { accepted, duplicates } = await ingestSimulated(rows.slice(start, start + BATCH_ROWS));
+    for (const batch of inBatchesOf(BATCH_ROWS, rows)) {
+      const { accepted, duplicates } = await ingestSimulated(batch);
       totals.accepted += accepted;
       totals.duplicates += duplicates;
     }

@@ -117,7 +117,7 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
         // As release 0.1.0 stored its spans.
         span("2", "1", { ...answer, own_labels: null }),
         span("3", "2", { ...answer, output_tokens: 6 }),
-        span("4", "3"),
+        span("4", "3", { skip_to: `${trace_id}2` }),
         span("5", "1", { ...answer, own_labels: null, id: "plain" }),
       ]);
       const sent = span("6", null, answer);
@@ -125,6 +125,7 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
       const related: SpanTree["related"] = async (stored) => {
         const reads = [
           await stored.withAncestors([`${trace_id}3`, "plain"]),
+          await stored.withAncestors([`${trace_id}4`]),
           await stored.below([`${trace_id}1`], 2),
           await stored.ofResponses([sent]),
         ];
@@ -133,7 +134,7 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
       };
       const settle: SpanTree["settle"] = (added) => ({ added, outdated: [], change: (old) => old });
       await append([sent], { tree: { links: [], related, settle } });
-      expect(found).toEqual(["1,2,3", "2,3", "2"]);
+      expect(found).toEqual(["1,2,3", "1,2,4", "2,3", "2"]);
     });
 
     test("replaces a file's rows all or none, and only if the sender saw how things stand", async () => {

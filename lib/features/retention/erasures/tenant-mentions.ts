@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { inBatchesOf } from "@/lib/base/in-batches";
 import { database, inTransaction, type Session } from "@/lib/db/session";
 import { empty, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { rows as store, UNCONFINED } from "@/lib/rows";
@@ -102,18 +103,13 @@ class MentionSearch {
   }
 }
 
-const pagesOf = (keys: string[]): string[][] =>
-  Array.from({ length: Math.ceil(keys.length / PAGE_ROWS) }, (_, at) =>
-    keys.slice(at * PAGE_ROWS, (at + 1) * PAGE_ROWS),
-  );
-
 /** What names the tenant beside its rows. */
 export async function selectMentions(tenant: string | null): Promise<Pick<ErasurePreview, "incidents" | "mentions">> {
   const found = new Map(Object.keys(MADE).map((name): [string, Row[]] => [name, []]));
   if (tenant !== null) {
     const search = new MentionSearch(tenant, "erased", await store.tenants(UNCONFINED));
     for (const [name, holder] of Object.entries(MADE)) {
-      for (const keys of pagesOf(await search.keys(holder)))
+      for (const keys of inBatchesOf(PAGE_ROWS, await search.keys(holder)))
         found.get(name)!.push(...(await search.changes(database, holder, keys)).map(([row]) => row));
     }
   }
@@ -150,7 +146,7 @@ export async function redactMentions(tenant: string, alias: string): Promise<voi
   for (const holder of HOLDERS) {
     const { table, key = "id", columns, also } = holder;
     const assignments = Object.keys(columns).map((name) => trusted(`${name} = next.${name}`));
-    for (const keys of pagesOf(await search.keys(holder))) {
+    for (const keys of inBatchesOf(PAGE_ROWS, await search.keys(holder))) {
       await inTransaction(async (session) => {
         const rows = (await search.changes(session, holder, keys, sql`FOR UPDATE`)).map(([, next]) => next);
         await session.execute(sql`

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { metadataKey } from "@/lib/trace/dimensions";
 import { CONTEXT_FIELDS, type ContextField } from "@/lib/trace/fields";
 import { MAX_METADATA_KEYS } from "@/lib/trace/metadata";
@@ -6,9 +7,10 @@ import { storable } from "@/lib/trace/text";
 import { setOwn } from "@/lib/trace/values";
 import { ADVISOR } from "./dialects/spring-ai";
 import type { Labels } from "./read-labels";
+import { foldDown } from "./span-tree";
 
 /** Values by dimension, such as `tenant` or `metadata.plan`, the nearest span's first. */
-type Inherited = ReadonlyMap<string, string | number | boolean>;
+export type Inherited = ReadonlyMap<string, string | number | boolean>;
 
 const NONE: Inherited = new Map();
 /** One span's metadata is copied to every row below it, of which there may be thousands. */
@@ -44,22 +46,21 @@ function handedDown(node: SpanNode, inherited: Inherited): Inherited {
   return labels;
 }
 
-/** What each span's known ancestors hand it, by its id. Each node is climbed through once, and a ring of parents is cut. */
-export function inheritedLabels(nodes: ReadonlyMap<string, SpanNode>): Map<string, Inherited> {
-  const inherited = new Map<string, Inherited>();
-  for (const start of nodes.values()) {
-    const climbed: SpanNode[] = [];
-    let above: SpanNode | undefined = start;
-    for (; above && !inherited.has(above.id); above = nodes.get(above.parent_id ?? "")) {
-      inherited.set(above.id, NONE);
-      climbed.push(above);
-    }
-    for (const node of climbed.reverse()) {
-      if (above) inherited.set(node.id, handedDown(above, inherited.get(above.id)!));
-      above = node;
-    }
-  }
-  return inherited;
+/** What each span's known ancestors hand it, by its id. */
+export const inheritedLabels = (nodes: ReadonlyMap<string, SpanNode>): Map<string, Inherited> =>
+  foldDown(nodes, ({ parent_id }) => nodes.get(parent_id ?? ""), NONE, handedDown);
+
+/**
+ * The labelled span with all that it hands down as its own, so that it needs no ancestor; the same object if it has them
+ * already. Null if the row cannot hold them, as when its metadata is full.
+ */
+export function holdingLabels<Node extends SpanNode>(node: Node, inherited: Inherited = NONE): Node | null {
+  const own = node.own_labels;
+  if (!own) return null;
+  const handed = handedDown(node, inherited);
+  const gained = [...handed.keys()].filter((name) => !own.includes(name));
+  const holding = gained.length > 0 ? { ...node, own_labels: [...own, ...gained] } : node;
+  return isDeepStrictEqual([...handedDown(holding, NONE)], [...handed]) ? holding : null;
 }
 
 /** How many labels each of the nodes hands down. Further ancestors only add to them, so the same count means the same labels. */

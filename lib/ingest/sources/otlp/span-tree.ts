@@ -25,13 +25,44 @@ export function joinNodes(
   return { nodes, adopted };
 }
 
+/** The parent, or where that has not been read, the row that a shortcut leads to. */
+export const nextAbove = (
+  { parent_id, skip_to }: SpanNode,
+  nodes: ReadonlyMap<string, SpanNode>,
+): SpanNode | undefined => nodes.get(parent_id ?? "") ?? nodes.get(skip_to ?? "");
+
+export const isUnderAdvisor = ({ parent_id }: SpanNode, nodes: ReadonlyMap<string, SpanNode>): boolean =>
+  nodes.get(parent_id ?? "")?.metadata?.[ADVISOR] === MODEL_ADVISOR;
+
+/** A value for each node, by its id, made from that of the node above. Each is climbed through once, and a ring is cut. */
+export function foldDown<Value>(
+  nodes: ReadonlyMap<string, SpanNode>,
+  aboveOf: (node: SpanNode) => SpanNode | undefined,
+  atTop: Value,
+  under: (above: SpanNode, value: Value) => Value,
+): Map<string, Value> {
+  const values = new Map<string, Value>();
+  for (const start of nodes.values()) {
+    const climbed: SpanNode[] = [];
+    let above: SpanNode | undefined = start;
+    for (; above && !values.has(above.id); above = aboveOf(above)) {
+      values.set(above.id, atTop);
+      climbed.push(above);
+    }
+    for (const node of climbed.reverse()) {
+      if (above) values.set(node.id, under(above, values.get(above.id)!));
+      above = node;
+    }
+  }
+  return values;
+}
+
 /**
  * The ids of the calls that have another call below them, with no tool between. Each node is climbed through once,
  * and a ring of parents keeps one of its calls.
  */
 function findWrappers(nodes: ReadonlyMap<string, SpanNode>): Set<string> {
-  const parentOf = ({ parent_id }: SpanNode): SpanNode | undefined =>
-    parent_id === null ? undefined : nodes.get(parent_id);
+  const parentOf = (node: SpanNode): SpanNode | undefined => nextAbove(node, nodes);
   const climbed = new Set<SpanNode>();
   const wrappers = new Set<string>();
   for (const call of nodes.values()) {
@@ -51,7 +82,7 @@ export function stepsUnderLoneCalls(nodes: ReadonlyMap<string, SpanNode>): Set<s
   const all = [...nodes.values()];
   const stepsOf = groupBy(
     all.filter(({ kind }) => kind === "step"),
-    ({ parent_id }) => [parent_id],
+    (step) => [nextAbove(step, nodes)?.id ?? null],
   );
   const under = (id: string): string[] => stepsOf.get(JSON.stringify([id]))?.map((step) => step.id) ?? [];
   const found = new Set(all.flatMap(({ id, kind }) => (kind === "llm" && !wrappers.has(id) ? under(id) : [])));
@@ -89,7 +120,7 @@ function findLoops(spans: SpanNode[], nodes: ReadonlyMap<string, SpanNode>): Spa
   const loops = new Map<string, SpanNode[]>();
   for (const round of spans) {
     if (round.model === null || (round.kind === "llm" && round.output_tokens === null)) continue;
-    if (nodes.get(round.parent_id ?? "")?.metadata?.[ADVISOR] !== MODEL_ADVISOR) continue;
+    if (!isUnderAdvisor(round, nodes)) continue;
     const loop = `${round.parent_id} ${round.model}`;
     if (loops.has(loop)) loops.get(loop)!.push(round);
     else loops.set(loop, [round]);

@@ -1,3 +1,4 @@
+import { inBatchesOf } from "@/lib/base/in-batches";
 import type { TimeRange } from "@/lib/base/time-range";
 import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
@@ -11,7 +12,7 @@ import { IN_RANGE, rangeArrays } from "../sql/ranges";
 import { selectChosen } from "./chosen-columns";
 import { countScanned, isIndexed, sliceRows } from "./slices";
 import { readSnapshot } from "./snapshot";
-import { inBatchesOf, isInIndexOrder, readEach } from "./steps";
+import { isInIndexOrder, readEach } from "./steps";
 
 interface Quota extends TimeRange {
   rows: number;

@@ -1,3 +1,4 @@
+import { inBatchesOf } from "@/lib/base/in-batches";
 import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
 import { empty, type Sql, sql } from "@/lib/db/sql";
@@ -7,7 +8,6 @@ import type { Page, PageRequest, RowColumn, RowWith } from "../../reads";
 import { fieldSql, selectionSql } from "../sql/conditions";
 import { findRows } from "./find";
 import { inSlices } from "./slices";
-import { inBatchesOf } from "./steps";
 
 /** No index has the order, so each pass reads the whole range. This many pages' keys are taken from one. */
 const PAGES_PER_PASS = 100;

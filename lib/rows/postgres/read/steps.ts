@@ -12,13 +12,6 @@ export function isInIndexOrder(conditions: Condition[]): boolean {
   return narrowing.length <= 1 && inOrderOfTime(narrowing).length === narrowing.length;
 }
 
-export function inBatchesOf<Item>(size: number, items: Item[]): Item[][] {
-  const length = Math.max(1, Math.floor(size));
-  return Array.from({ length: Math.ceil(items.length / length) }, (_, at) =>
-    items.slice(at * length, (at + 1) * length),
-  );
-}
-
 /** Reads each part in a turn of its own. Each should be about as much work as a slice, or less. */
 export async function readEach<Part, Result>(parts: Part[], read: (part: Part) => Promise<Result>): Promise<Result[]> {
   const long = parts.length > 1 ? new LongRead(parts.length) : null;

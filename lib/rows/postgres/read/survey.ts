@@ -1,3 +1,4 @@
+import { inBatchesOf } from "@/lib/base/in-batches";
 import { sumOf } from "@/lib/base/sum-of";
 import type { TimeRange } from "@/lib/base/time-range";
 import { inReadTurn } from "@/lib/db/read-turns";
@@ -15,7 +16,7 @@ import { namedColumnsSql } from "./chosen-columns";
 import { countScanned, inSlices, isIndexed, sliceRows } from "./slices";
 import { sampleRanges } from "./sample-ranges";
 import { readSnapshot } from "./snapshot";
-import { inBatchesOf, readEach } from "./steps";
+import { readEach } from "./steps";
 
 interface Census<Column> {
   kind: string;

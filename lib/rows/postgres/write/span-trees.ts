@@ -1,3 +1,4 @@
+import { inBatchesOf } from "@/lib/base/in-batches";
 import { inTransaction, type Session } from "@/lib/db/session";
 import { array, sql } from "@/lib/db/sql";
 import type { StoredRow } from "@/lib/trace/row";
@@ -7,7 +8,7 @@ import { changeRows } from "./change-rows";
 import { requirePriceVersion } from "./fences";
 import { insertRows } from "./insert-rows";
 import { keepLinks, linksFrom } from "./span-links";
-import { begunTraces, storedSpans } from "./stored-spans";
+import { begunTraces, parentsAmong, storedSpans } from "./stored-spans";
 
 /** The first key of these advisory locks, "otlp" in ASCII. */
 const LOCK_CLASS = 0x6f746c70;
@@ -31,7 +32,7 @@ export async function lockTraces(session: Session, traceIds: string[]): Promise<
     ) slots`);
 }
 
-/** The sent links, and the stored ones that may lie above the batch in a trace that has rows. */
+/** The sent links, and the stored ones that lie above a row. A chain of plain spans with no row below is not climbed. */
 async function reachableLinks(
   session: Session,
   rows: StoredRow[],
@@ -39,12 +40,16 @@ async function reachableLinks(
   begun: string[],
 ): Promise<Map<string, SpanLink>> {
   const rowIds = new Set(rows.map(({ id }) => id));
-  const tracesWithRows = new Set([...begun, ...rows.map(({ trace_id }) => trace_id)]);
   const reachable = new Map(links.map((link) => [link.id, link]));
-  const unknownParents = [...rows, ...links].flatMap(({ trace_id, parent_id }) =>
-    parent_id && tracesWithRows.has(trace_id) && !rowIds.has(parent_id) && !reachable.has(parent_id) ? parent_id : [],
-  );
-  for (const link of await linksFrom(session, [...new Set(unknownParents)])) reachable.set(link.id, link);
+  const mayBeParents = begun.length > 0 ? [...reachable.keys()] : [];
+  const aboveRows = new Set([
+    ...rows.flatMap(({ parent_id }) => parent_id ?? []),
+    ...(await parentsAmong(session, mayBeParents)),
+  ]);
+  // A set's iterator also visits what is added on the way.
+  for (const id of aboveRows) aboveRows.add(reachable.get(id)?.parent_id ?? id);
+  const unknown = [...aboveRows].filter((id) => !rowIds.has(id) && !reachable.has(id));
+  for (const link of await linksFrom(session, unknown)) reachable.set(link.id, link);
   return reachable;
 }
 
@@ -80,10 +85,7 @@ export function insertSpans(rows: StoredRow[], priceVersion: number, tree: SpanT
     // The price version is held before any row, as repricing holds it.
     if (outdated.length > 0) await requirePriceVersion(session, priceVersion);
     // A late root can relabel a whole trace. The steps bound its memory, and lock rows in the order that all writers do.
-    const ordered = outdated.toSorted(inKeyOrder);
-    for (let at = 0; at < ordered.length; at += STEP_ROWS) {
-      await changeRows(session, ordered.slice(at, at + STEP_ROWS), change);
-    }
+    for (const step of inBatchesOf(STEP_ROWS, outdated.toSorted(inKeyOrder))) await changeRows(session, step, change);
     const outcomes = await insertRows(session, added, priceVersion);
     const rowIds = new Set([...related, ...added].map(({ id }) => id));
     const unused = links.filter(({ id }) => !rowIds.has(id));

@@ -27,6 +27,15 @@ export async function begunTraces(session: Session, traceIds: string[]): Promise
   return found.map(({ wanted }) => wanted);
 }
 
+/** Those of the ids that have a row directly below them. */
+export async function parentsAmong(session: Session, ids: string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const found = await session.select<{ wanted: string }>(sql`
+    SELECT wanted FROM unnest(${array(ids, "text")}) wanted,
+      LATERAL (SELECT FROM traces WHERE parent_id = wanted AND ${IS_SPAN_SQL} LIMIT 1) first`);
+  return found.map(({ wanted }) => wanted);
+}
+
 export function storedSpans(session: Session, traceIds: string[]): StoredSpans {
   const traces = new Set<string | null>(traceIds);
 
@@ -38,13 +47,13 @@ export function storedSpans(session: Session, traceIds: string[]): StoredSpans {
   }
 
   return {
-    // UNION ends the climb on a ring of parents.
+    // UNION ends the climb on a ring of parents, and at a row that skips to itself.
     withAncestors: (ids) =>
       read(sql`
         WITH RECURSIVE chain AS (
           SELECT node.* FROM ${startSql(ids)}, LATERAL ${spansSql(sql`id = wanted`)} node
           UNION
-          SELECT node.* FROM chain, LATERAL ${spansSql(sql`id = chain.parent_id`)} node
+          SELECT node.* FROM chain, LATERAL ${spansSql(sql`id = coalesce(chain.skip_to, chain.parent_id)`)} node
         )
         SELECT * FROM chain`),
 

@@ -35,6 +35,16 @@ const turns = (around: TestSpan): typeof flat =>
 /** Each agent calls a model, and then the next agent. */
 const chain = parentsFirst(AGENT, (id) => (id % 2 ? { ...AGENT, parent: id - 2 } : { ...call(id), parent: id - 1 }));
 
+/** Agents and tools call each other, each with a label of its own. */
+const labelledChain = parentsFirst(AGENT, (id) => {
+  const { name, attributes } = [AGENT, call(id), TOOL][id % 3]!;
+  return { name, attributes: { ...attributes, [`tokenscope.metadata.level${id % 3}`]: id }, parent: id - 1 };
+});
+
+/** One call at the top, and one at the very end. */
+const plainChain = (trace: number, count: number): TestSpan[] =>
+  parentsFirst(call(1), (id) => ({ ...(id === count ? call(id) : PLAIN), parent: id - 1 }))(trace, count);
+
 const reversed =
   (spansOf: typeof flat): typeof flat =>
   (trace, count) =>
@@ -48,5 +58,10 @@ export const LONG_TRACES = {
   "turns, parents last": reversed(turns(AGENT)),
   "plain turns, parents first": turns(PLAIN),
   "plain turns, parents last": reversed(turns(PLAIN)),
+  "one chain, parents first": chain,
+  "a chain with labels, parents first": labelledChain,
+  "a chain with labels, parents last": reversed(labelledChain),
+  "a chain of calls, parents first": parentsFirst(AGENT, (id) => ({ ...call(id), parent: id - 1 })),
+  "a plain chain, parents first": plainChain,
   "one chain, parents last": reversed(chain),
 };
