@@ -78,21 +78,15 @@ test("the chosen columns survive a reload", async ({ page }) => {
   ]);
 });
 
-test("an empty page with a cursor is searched past, saying so", async ({ page }) => {
-  // Only a very large table makes the server answer so.
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
+test("an empty page with a cursor is read past", async ({ page }) => {
+  // The server answers so only if a sorted page's rows are removed while it is read.
   await page.route("**/api/v1/traces?*", async (route) => {
     const url = new URL(route.request().url());
-    const cursor = url.searchParams.get("cursor");
-    if (cursor !== "second") return route.fulfill({ json: { rows: [], next_cursor: cursor ? "second" : "first" } });
-    await released;
+    if (!url.searchParams.has("cursor")) return route.fulfill({ json: { rows: [], next_cursor: "first" } });
     url.searchParams.delete("cursor");
     await route.continue({ url: url.href });
   });
   await page.goto(LIST);
-  await expect(page.getByText("Searching the rest of the range… 0 rows so far")).toBeVisible();
-  release();
   await expectRows(page, 0, 1, 2);
 });
 

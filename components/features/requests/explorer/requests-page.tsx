@@ -17,13 +17,7 @@ import { RequestTable } from "./request-table";
 import { SidePanel } from "./side-panel";
 import { useColumns } from "./use-columns";
 import { useOpenRow } from "./use-open-row";
-import { PAGE_ROWS, useRequestList } from "./use-request-list";
-
-function describeShown(shown: number, hasMore: boolean, lastPageRows: number): string {
-  if (!hasMore) return formatCount(shown, "row");
-  if (lastPageRows === PAGE_ROWS) return `The first ${formatCount(shown, "row")}`;
-  return `Searching the rest of the range… ${formatCount(shown, "row")} so far`;
-}
+import { useRequestList } from "./use-request-list";
 
 export function RequestsPage(): ReactNode {
   const { params, setSort, query, progress } = useRequestList();
@@ -87,7 +81,7 @@ export function RequestsPage(): ReactNode {
           )}
           {(rows.length > 0 || hasNextPage) && !error && (
             <div className="flex h-10 items-center justify-between border-t pr-2 pl-4 text-xs text-ink-muted">
-              <p aria-live="polite">{describeShown(rows.length, hasNextPage, data?.pages.at(-1)?.rows.length ?? 0)}</p>
+              <p aria-live="polite">{`${hasNextPage ? "The first " : ""}${formatCount(rows.length, "row")}`}</p>
               {progress && !waiting && <ReadProgress progress={progress} />}
               {hasNextPage && (
                 <LoadMore key={data?.pages.length} busy={query.isFetching} onLoad={query.fetchNextPage} />

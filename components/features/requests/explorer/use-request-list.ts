@@ -15,7 +15,7 @@ import type { TracePage } from "@/lib/features/explore/schemas";
 import { SORTS } from "@/lib/query/filters";
 import type { QueryScope } from "@/lib/query/query";
 
-export const PAGE_ROWS = 50;
+const PAGE_ROWS = 50;
 const SORT_PARAM = parseAsStringLiteral(SORTS).withDefault("-timestamp").withOptions({ history: "push" });
 
 export interface ListParams extends QueryScope {
