@@ -5,6 +5,9 @@ import { hasOutgrownLog } from "./log-bound";
 import { openPglite } from "./open-pglite";
 import { DISK_FULL, diskFullRefusal, findPanic } from "./panic";
 
+/** Most transactions are short reads. In so little time PGlite writes far less than one file of its log. */
+const LOG_CHECK_MS = 100;
+
 const noRoom = new Error(`its disk needs ${WORKING_ROOM_MB} MB free`);
 const refuse = (): Promise<never> => Promise.reject(noRoom);
 /** Closing would checkpoint. Without that, the next start recovers as it does after a crash. */
@@ -17,6 +20,7 @@ const WITHOUT_ROOM = { exec: refuse, query: refuse, close: async () => {} } as u
 export class Engine {
   private readonly folder: string;
   private db: PGlite | null;
+  private logCheckedAt = -Infinity;
 
   constructor(db: PGlite) {
     this.db = db;
@@ -55,8 +59,10 @@ export class Engine {
     }
   }
 
-  /** Call it between transactions. */
+  /** Call it between transactions. One that is long enough to write much is always followed by a check. */
   async boundLog(): Promise<void> {
+    if (performance.now() - this.logCheckedAt < LOG_CHECK_MS) return;
+    this.logCheckedAt = performance.now();
     if (hasOutgrownLog(this.folder)) await this.maintain((db) => db.exec("CHECKPOINT"));
   }
 

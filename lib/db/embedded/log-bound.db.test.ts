@@ -30,9 +30,9 @@ describe.skipIf(process.env.TEST_DATABASE_URL)("the embedded database's log", ()
     expect(logMegabytes(dataDir)).toBe(80);
     for (const files of [1, 1, 1, 1, 1, 1, 1, 8, 1]) {
       await runSql(url, fillFiles(files));
-      // The checkpoint follows the reply, and comes before the next statement.
-      await runSql(url, "SELECT 1");
-      expect(logMegabytes(dataDir)).toBeLessThanOrEqual(80);
+      // The checkpoint follows this transaction or one soon after.
+      const afterAnother = () => runSql(url, "SELECT 1").then(() => logMegabytes(dataDir));
+      await expect.poll(afterAnother, { timeout: 20_000 }).toBeLessThanOrEqual(80);
     }
     fs.cpSync(partOf(dataDir, "database"), partOf(crashed, "database"), { recursive: true });
     await stop();
