@@ -55,10 +55,12 @@ export function MetricTile({ metric, label = METRICS[metric].label, filters }: P
     );
     if (partialFrom)
       return (
-        <div className="mt-1 flex flex-1 flex-col justify-between">
-          <PartialMark from={partialFrom} figure={figure} />
-          {progress && <ReadProgress progress={progress} />}
-        </div>
+        <>
+          <div className="mt-1">{figure}</div>
+          {/* In a narrow tile the time wraps out of sight, and the badge's title has it. */}
+          <PartialMark from={partialFrom} className="h-5 shrink-0 overflow-hidden" />
+          {progress && <ReadProgress progress={progress} className="mt-auto" />}
+        </>
       );
     const qualified = caveatsOf(metric, row).length > 0;
     const unreported = row[metric] == null && Boolean(row.requests) && !qualified;
