@@ -15,7 +15,8 @@ const spansSql = (condition: Sql): Sql =>
 
 /**
  * Where a recursive query starts. Postgres sizes its table of visited rows by an estimate, and clearing one for millions
- * takes far longer than the query. Of an array that a subquery gives, it expects ten.
+ * takes far longer than the query. Of an array that a subquery gives, it expects ten. So each step is such an array too:
+ * of a lookup in a table with no statistics yet, it expects one row in 200.
  */
 export const startSql = (ids: string[]): Sql => sql`unnest((SELECT ${array(ids, "text")})) wanted`;
 
@@ -50,12 +51,12 @@ export function storedSpans(session: Session, traceIds: string[]): StoredSpans {
     // UNION ends the climb on a ring of parents, and at a row that skips to itself.
     withAncestors: (ids) =>
       read(sql`
-        WITH RECURSIVE chain AS (
-          SELECT node.* FROM ${startSql(ids)}, LATERAL ${spansSql(sql`id = wanted`)} node
+        WITH RECURSIVE chain(id) AS (
+          SELECT wanted COLLATE "C" FROM ${startSql(ids)}
           UNION
-          SELECT node.* FROM chain, LATERAL ${spansSql(sql`id = coalesce(chain.skip_to, chain.parent_id)`)} node
+          SELECT unnest(ARRAY(SELECT coalesce(skip_to, parent_id) FROM ${spansSql(sql`id = chain.id`)} node)) FROM chain
         )
-        SELECT * FROM chain`),
+        SELECT node.* FROM chain, LATERAL ${spansSql(sql`id = chain.id`)} node`),
 
     below: (ids, levels) =>
       read(sql`

@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { database } from "@/lib/db/session";
+import { sql } from "@/lib/db/sql";
+import { useTestDatabase } from "@/lib/db/testing/database";
+import { ingestSpans } from "./ingest-spans";
+import { encodingOf } from "./sources/otlp/encodings";
+import { exportOf } from "./sources/otlp/testing/export";
+import { LONG_TRACES } from "./sources/otlp/testing/long-traces";
+import { linksFrom } from "@/lib/rows/postgres/write/span-links";
+import { storedSpans } from "@/lib/rows/postgres/write/stored-spans";
+
+useTestDatabase();
+
+// Postgres clears a table for as many rows as it expects a recursive query to visit, each time that it runs one.
+test("the recursive reads expect few rows of a large table that has no statistics yet", async () => {
+  const body = exportOf(LONG_TRACES["flat, root first"](1, 20), "application/x-protobuf");
+  await ingestSpans(encodingOf("application/x-protobuf").decode(body), new URLSearchParams());
+  await database.execute(sql`
+    UPDATE pg_class SET reltuples = 40000, relpages = pg_relation_size(oid) / 8192 WHERE oid = 'traces'::regclass`);
+  const expected = [];
+  const explaining = {
+    async select(query) {
+      const plan = JSON.stringify(await database.rows(sql`EXPLAIN ${query}`));
+      expected.push(Number(/Recursive Union .*? rows=(\d+)/.exec(plan)[1]));
+      return [];
+    },
+  };
+  await storedSpans(explaining, []).withAncestors(["a"]);
+  await storedSpans(explaining, []).below(["a"], 4);
+  await linksFrom(explaining, ["a"]);
+  expect(expected).toHaveLength(3);
+  expect(Math.max(...expected)).toBeLessThan(20_000);
+});
