@@ -1,4 +1,5 @@
 import type { TimeRange } from "@/lib/base/time-range";
+import type { Targets } from "./plan-change";
 
 /** A range that holds rows which a change of prices may reach. */
 export interface CountedRange extends TimeRange {
@@ -9,6 +10,15 @@ export interface CountedRange extends TimeRange {
 
 export const countOf = (ranges: CountedRange[], name: "matching" | "rows"): number =>
   ranges.reduce((sum, range) => sum + range[name], 0);
+
+/** The ranges that have a match, cut to the targets' own if they are a range. The first and last count may then be too high. */
+export function withinTargets(targets: Targets, located: CountedRange[]): CountedRange[] {
+  const range = targets === null || Array.isArray(targets) ? { from: -Infinity, to: Infinity } : targets;
+  return located.flatMap((each) => {
+    const [from, to] = [Math.max(each.from, range.from), Math.min(each.to, range.to)];
+    return from < to && each.matching > 0 ? [{ ...each, from, to }] : [];
+  });
+}
 
 /** Cuts ranges into steps, each of which is quick to read in one statement. */
 export function planSteps(ranges: CountedRange[], most: Pick<CountedRange, "matching" | "rows">): TimeRange[][] {

@@ -5,9 +5,8 @@ import type { TimedAggregation } from "@/lib/query/by-outcome";
 import { type LogNeeds, type LogSums, PERCENTS, type TailNeeds } from "@/lib/query/formula";
 import type { Distribution } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
-import { selectionSql, testSql } from "../sql/conditions";
+import { measureSql, sampleSql, selectionSql, testSql } from "../sql/dialect";
 import { groupingOf } from "../sql/grouping";
-import { measureSql, sampleSql } from "../sql/measures";
 import { knownInSql } from "../sql/outcome-time";
 
 // Postgres takes the rank as ceil(fraction × count) in floating point. Shaving the fraction keeps an exact

@@ -1,19 +1,13 @@
 import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
-import { array, empty, list, type Sql, sql, trusted } from "@/lib/db/sql";
+import { empty, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { refuseTooManyTotals } from "@/lib/query/aggregation";
-import type { Count, Counting, CountKey } from "../../reads";
+import type { Count, Counting } from "../../reads";
 import { HORIZON_SQL } from "../retention/horizon";
-import { fieldSql, selectionSql, testSql } from "../sql/conditions";
+import { countKeySql, selectionSql, testSql } from "../sql/dialect";
 import { sentEarlierSql } from "../sql/outcome-time";
 import { columnSql } from "./chosen-columns";
 import { inSlices } from "./slices";
-
-function keySql(key: CountKey): Sql {
-  if (typeof key === "string") return fieldSql(key);
-  if ("has" in key) return sql`${columnSql(key.has)} IS NOT NULL`;
-  return sql`width_bucket(${fieldSql(key.field)}::float8, ${array(key.edges, "float8")})`;
-}
 
 function countedSql({ range, conditions, among }: Counting): Sql {
   if (among === "sent-earlier")
@@ -25,7 +19,7 @@ function countedSql({ range, conditions, among }: Counting): Sql {
 function countAtOnce(counting: Counting): Promise<Count[]> {
   const { by, least } = counting;
   const names = by.map((_, at) => `key${at}`);
-  const keys = by.map((key, at) => sql`${keySql(key)} AS ${trusted(names[at]!)}`);
+  const keys = by.map((key, at) => sql`${countKeySql(key)} AS ${trusted(names[at]!)}`);
   return database.select<Count>(sql`
     SELECT json_build_array(${trusted(names.join())}) AS "group", count(*) AS rows, min(value) AS least
     FROM (SELECT ${list([...keys, sql`${least ? columnSql(least) : sql`NULL::int`} AS value`])} FROM (${countedSql(counting)}) traces) keyed

@@ -3,7 +3,7 @@ import { epochMs, sql } from "@/lib/db/sql";
 import type { Condition } from "@/lib/query/filters";
 import type { Extent } from "../../reads";
 import { HORIZON_SQL } from "../retention/horizon";
-import { testSql } from "../sql/conditions";
+import { testSql } from "../sql/dialect";
 
 export async function extentOf(conditions: Condition[]): Promise<Extent> {
   const [stored] = await database.select<Extent>(

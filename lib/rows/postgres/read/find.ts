@@ -1,10 +1,9 @@
-import { array, empty, instant, type Sql, sql } from "@/lib/db/sql";
+import { array, empty, type Sql, sql } from "@/lib/db/sql";
 import type { Condition } from "@/lib/query/filters";
 import type { Lookup, RowColumn, RowWith } from "../../reads";
-import type { RowPlace } from "../../writes";
 import { HORIZON_SQL } from "../retention/horizon";
 import { identitiesSql } from "../row-transfer";
-import { testSql } from "../sql/conditions";
+import { isAfterIdentitySql, isAfterPlaceSql, testSql } from "../sql/dialect";
 import { selectChosen } from "./chosen-columns";
 import { targetRowsSql } from "./target-rows";
 
@@ -22,17 +21,11 @@ function matchingSql(lookup: Lookup): Sql {
       LATERAL (SELECT * FROM traces WHERE id = wanted.id AND retry_count = wanted.retry_count OFFSET 0) attempt
       ${lookup.lines ? sql`UNION ALL ${withLinesSql(lookup.lines)}` : empty}`;
   }
-  if ("following" in lookup) {
-    const { id, retry_count } = lookup.following;
-    return sql`SELECT * FROM traces WHERE (id, retry_count) > (${id}::text, ${retry_count}::int)`;
-  }
+  if ("following" in lookup) return sql`SELECT * FROM traces WHERE ${isAfterIdentitySql(lookup.following)}`;
   if ("targets" in lookup) return targetRowsSql(lookup.targets, lookup.ranges, lookup.inOrderFrom);
   const id = lookup.anyId;
   return sql`SELECT * FROM traces WHERE id = ${id} OR provider_request_id = ${id} OR trace_id = ${id} OFFSET 0`;
 }
-
-const isAfterSql = ({ timestamp, id, retry_count }: RowPlace): Sql =>
-  sql`("timestamp", id, retry_count) > (${instant(timestamp)}, ${id}::text, ${retry_count}::int)`;
 
 export function findRows<Column extends RowColumn>(
   lookup: Lookup<Column>,
@@ -43,7 +36,7 @@ export function findRows<Column extends RowColumn>(
   return selectChosen(
     sql`SELECT * FROM (${matchingSql(lookup)}) matching WHERE ${testSql(conditions)}
       ${withExpired ? empty : sql`AND "timestamp" >= ${HORIZON_SQL}`}
-      ${typeof inOrderFrom === "object" ? sql`AND ${isAfterSql(inOrderFrom)}` : empty}
+      ${typeof inOrderFrom === "object" ? sql`AND ${isAfterPlaceSql(inOrderFrom)}` : empty}
       ${inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : keyOrder}
       ${limit === undefined ? empty : sql`LIMIT ${limit}`}`,
     columns,

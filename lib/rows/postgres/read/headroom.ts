@@ -5,7 +5,7 @@ import { database } from "@/lib/db/session";
 import { array, epochMs, list, type Sql, sql } from "@/lib/db/sql";
 import { refuseTooManyTotals, type Selection } from "@/lib/query/aggregation";
 import type { HeaderReadings, HeadroomReading } from "../../reads";
-import { selectionSql } from "../sql/conditions";
+import { selectionSql } from "../sql/dialect";
 import { inSlices, sliceRows } from "./slices";
 
 /** Reading a row's headers takes about this many times as long as adding it up. */

@@ -1,15 +1,14 @@
 import type { TimeRange } from "@/lib/base/time-range";
 import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
-import { empty, instant, type Sql, sql } from "@/lib/db/sql";
+import { empty, sql } from "@/lib/db/sql";
 import type { Selection } from "@/lib/query/aggregation";
-import type { Position } from "@/lib/query/cursor";
 import { busyRanges, conditionsWithTotals } from "../../busy-ranges";
 import { UNCONFINED } from "../../confinement";
 import { LongRead } from "../../long-read";
 import type { Page, PageRequest, RowColumn, RowWith } from "../../reads";
 import { joinRanges } from "../rollups/plan";
-import { selectionSql, testSql } from "../sql/conditions";
+import { followsSql, orderSql, selectionSql, testSql } from "../sql/dialect";
 import { selectChosen } from "./chosen-columns";
 import { extentOf } from "./extent";
 import { countScanned, inOrderOfTime, sliceAtEnd, sliceRows } from "./slices";
@@ -26,18 +25,12 @@ const common = (a: TimeRange, b: TimeRange): TimeRange => ({
   to: Math.min(a.to, b.to),
 });
 
-function afterSql(descending: boolean, { value, id, retryCount }: Position): Sql {
-  const beyond = descending ? sql`<` : sql`>`;
-  return sql`AND ("timestamp" <> ${instant(value!)} OR (id, retry_count) ${beyond} (${id}::text, ${retryCount}::int))`;
-}
-
 /** The range must end at the cursor's time. */
 function listRows<Column extends RowColumn>(request: PageRequest<Column>): Promise<RowWith<Column>[]> {
   const { sort, after, limit, columns } = request;
-  const direction = sort.descending ? sql`DESC` : sql`ASC`;
   return selectChosen(
-    sql`SELECT * FROM traces WHERE ${selectionSql(request)} ${after ? afterSql(sort.descending, after) : empty}
-      ORDER BY "timestamp" ${direction}, id ${direction}, retry_count ${direction} LIMIT ${limit}`,
+    sql`SELECT * FROM traces WHERE ${selectionSql(request)} ${after ? sql`AND ${followsSql(sort, after)}` : empty}
+      ORDER BY ${orderSql(sort)} LIMIT ${limit}`,
     columns,
   );
 }

@@ -7,7 +7,7 @@ import type { Condition } from "@/lib/query/filters";
 import { type BusyRange, busyRanges, conditionsWithTotals } from "@/lib/rows/busy-ranges";
 import { UNCONFINED } from "../../confinement";
 import type { RowColumn, RowWith, Sampling } from "../../reads";
-import { testSql } from "../sql/conditions";
+import { testSql } from "../sql/dialect";
 import { IN_RANGE, rangeArrays } from "../sql/ranges";
 import { selectChosen } from "./chosen-columns";
 import { countScanned, isIndexed, sliceRows } from "./slices";

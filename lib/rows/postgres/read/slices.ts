@@ -6,7 +6,7 @@ import { epochMs, type Sql, sql } from "@/lib/db/sql";
 import type { Selection } from "@/lib/query/aggregation";
 import type { Condition } from "@/lib/query/filters";
 import { LongRead } from "../../long-read";
-import { rangeSql, selectionSql, testSql } from "../sql/conditions";
+import { rangeSql, selectionSql, testSql } from "../sql/dialect";
 import { rowsInRangesSql } from "../sql/ranges";
 
 const ID_FIELDS: Condition["field"][] = ["id", "trace_id", "provider_request_id"];

@@ -1,11 +1,10 @@
 import { inBatchesOf } from "@/lib/base/in-batches";
 import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
-import { empty, type Sql, sql } from "@/lib/db/sql";
+import { empty, sql } from "@/lib/db/sql";
 import type { Position } from "@/lib/query/cursor";
-import type { NumericField } from "@/lib/query/filters";
 import type { Page, PageRequest, RowColumn, RowWith } from "../../reads";
-import { fieldSql, selectionSql } from "../sql/conditions";
+import { followsSql, orderSql, selectionSql, sortedSql } from "../sql/dialect";
 import { findRows } from "./find";
 import { inSlices } from "./slices";
 
@@ -26,27 +25,17 @@ function orderOf(descending: boolean): (a: Position, b: Position) => number {
     sign * ((a.value ?? 0) - (b.value ?? 0) || compareIds(a.id, b.id) || a.retryCount - b.retryCount);
 }
 
-/** Whether a row comes after a position. Never null. */
-function followsSql(column: Sql, descending: boolean, { value, id, retryCount }: Position): Sql {
-  const beyond = descending ? sql`<` : sql`>`;
-  const identity = sql`${id}::text, ${retryCount}::int`;
-  if (value === null) return sql`(${column} IS NULL AND (id, retry_count) ${beyond} (${identity}))`;
-  return sql`(${column} IS NULL OR (${column}, id, retry_count) ${beyond} (${String(value)}::float8, ${identity}))`;
-}
-
 /** The first `limit` positions past the cursor. Once it holds that many, a slice gives only those that beat the last. */
 async function firstPositions({ range, conditions, sort, after, limit }: PageRequest): Promise<Position[]> {
-  const column = fieldSql(sort.field as NumericField);
-  const direction = sort.descending ? sql`DESC` : sql`ASC`;
   let best: Position[] = [];
   const slices = inSlices({ range, conditions }, (slice) => {
     const worst = best[limit - 1];
     return database.select<Position>(sql`
-      SELECT ${column} AS value, id, retry_count AS "retryCount" FROM traces
+      SELECT ${sortedSql(sort)} AS value, id, retry_count AS "retryCount" FROM traces
       WHERE ${selectionSql({ range: slice, conditions })}
-        ${worst ? sql`AND NOT ${followsSql(column, sort.descending, worst)}` : empty}
-        ${after ? sql`AND ${followsSql(column, sort.descending, after)}` : empty}
-      ORDER BY ${column} ${direction} NULLS LAST, id ${direction}, retry_count ${direction} LIMIT ${limit}`);
+        ${worst ? sql`AND NOT ${followsSql(sort, worst)}` : empty}
+        ${after ? sql`AND ${followsSql(sort, after)}` : empty}
+      ORDER BY ${orderSql(sort)} LIMIT ${limit}`);
   });
   // Sorting two runs that are each in order only merges them.
   for await (const found of slices)

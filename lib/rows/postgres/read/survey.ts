@@ -10,7 +10,7 @@ import { type BusyRange, busyRanges, conditionsWithTotals } from "@/lib/rows/bus
 import { UNCONFINED } from "../../confinement";
 import type { ColumnArrays, Survey, SurveyColumn, Surveyed } from "../../reads";
 import { columnList } from "../row-transfer";
-import { testSql } from "../sql/conditions";
+import { testSql } from "../sql/dialect";
 import { rowsInRangesSql } from "../sql/ranges";
 import { namedColumnsSql } from "./chosen-columns";
 import { countScanned, inSlices, isIndexed, sliceRows } from "./slices";

@@ -1,8 +1,8 @@
 import { DAY, LATEST_INSTANT, type TimeRange } from "@/lib/base/time-range";
 import { database, type Session } from "@/lib/db/session";
-import { allOf, anyOf, array, epochMs, instant, type Sql, sql } from "@/lib/db/sql";
-import type { PriceTarget, Targets } from "@/lib/pricing/book/plan-change";
-import type { CountedRange } from "@/lib/pricing/book/survey";
+import { array, epochMs, type Sql, sql } from "@/lib/db/sql";
+import type { Targets } from "@/lib/pricing/book/plan-change";
+import { type CountedRange, withinTargets } from "@/lib/pricing/book/survey";
 import type { Condition } from "@/lib/query/filters";
 import { confined, type Confinement, isConfined } from "../../confinement";
 import type { Lookup } from "../../reads";
@@ -10,7 +10,7 @@ import { DAY_OF_ROW, readDays, startOfDay } from "../rollups/days";
 import { lackedBySql } from "../rollups/early-totals";
 import { DIMENSION_SETS, type Rollup, ROLLUPS } from "../rollups/layout";
 import { gapsIn } from "../rollups/plan";
-import { fieldSql, rangeSql, testSql } from "../sql/conditions";
+import { isPassOfTargetSql, isTargetRowSql, isTargetSql, rangeSql, testSql } from "../sql/dialect";
 import { IN_RANGE, rangeArrays, rowsInRangesSql } from "../sql/ranges";
 import type { Moment, Moments } from "./moments";
 import { countScanned, inSlices, sliceRows } from "./slices";
@@ -20,49 +20,6 @@ const MODEL_SET = DIMENSION_SETS.find(({ dimensions }) => dimensions.includes("m
 /** Shortest first. */
 const BY_MODEL = ROLLUPS.filter(({ set }) => set === MODEL_SET);
 const FINEST = BY_MODEL[0]!.grain;
-
-/** Takes any suffix of digits for a date. Finding too many rows is harmless: the price book has the last word. */
-function namesSql(column: Sql, model: string): Sql {
-  return sql`(starts_with(lower(${column}), ${model}::text)
-    AND substr(${column}, length(${model}::text) + 1) ~ '^([-@][0-9-]+)?$')`;
-}
-
-const isOwnModelSql = (model: string): Sql => anyOf([namesSql(sql`model`, model), namesSql(sql`model_version`, model)]);
-
-/** An index holds the rows that pass the first test. */
-const isOtherModelSql = (model: string): Sql =>
-  sql`(billed_items::text LIKE '%/%' AND strpos(lower(billed_items::text), '"' || ${model}::text) > 0)`;
-
-/** True of raw rows and of rollup rows alike. A rollup row is dated by its start, so a target begins with its day. */
-function targetSql({ model, provider, provider_account, from }: PriceTarget, hasName = isOwnModelSql): Sql {
-  return allOf([
-    sql`"timestamp" >= ${instant(from - (from % DAY))}`,
-    ...(provider === null ? [] : [sql`provider = ${provider}::text`]),
-    ...(provider_account === null ? [] : [sql`provider_account = ${provider_account}::text`]),
-    hasName(model),
-  ]);
-}
-
-function isTargetSql(targets: Targets): Sql {
-  if (targets === null) return sql`(kind = 'llm' AND ${fieldSql("unpriced")})`;
-  const isWanted = Array.isArray(targets) ? anyOf(targets.map((target) => targetSql(target))) : sql`true`;
-  return sql`(kind = 'llm' AND ${isWanted})`;
-}
-
-/** Rows in which a target's model made a pass within another model's call. The rollups do not know of them. */
-function isPassOfTargetSql(targets: Targets): Sql {
-  return Array.isArray(targets) ? anyOf(targets.map((target) => targetSql(target, isOtherModelSql))) : sql`false`;
-}
-
-const isTargetRowSql = (targets: Targets): Sql => anyOf([isTargetSql(targets), isPassOfTargetSql(targets)]);
-
-/** The part of each that lies in the range. The counts of the first and last may then be too high. */
-function within(range: TimeRange, located: CountedRange[]): CountedRange[] {
-  return located.flatMap((each) => {
-    const [from, to] = [Math.max(each.from, range.from), Math.min(each.to, range.to)];
-    return from < to ? [{ ...each, from, to }] : [];
-  });
-}
 
 /** For each day whose rows are in rollups by model, those rollups. */
 async function rollupsByDay(session: Session, builtFrom: number): Promise<Map<number, Rollup[]>> {
@@ -142,8 +99,7 @@ export async function locate(
     if (last?.from === from) Object.assign(last, { matching: last.matching + matching, rows: last.rows + rows });
     else located.push({ from, to: from + grain, matching, rows });
   }
-  const ranges = located.filter(({ matching }) => matching > 0);
-  return targets === null || Array.isArray(targets) ? ranges : within(targets, ranges);
+  return withinTargets(targets, located);
 }
 
 export function targetRowsSql(targets: Targets, ranges: TimeRange[], start: Lookup["inOrderFrom"]): Sql {

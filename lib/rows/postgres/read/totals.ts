@@ -1,27 +1,16 @@
-import { sumOf } from "@/lib/base/sum-of";
 import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
 import { epochMs, type Sql, sql } from "@/lib/db/sql";
-import { type Condition, toConditions } from "@/lib/query/filters";
-import { NANOS_PER_USD, type StoredRow } from "@/lib/trace/row";
+import type { Condition } from "@/lib/query/filters";
+import type { StoredRow } from "@/lib/trace/row";
 import { LongRead } from "../../long-read";
 import type { RowTotals } from "../../reads";
+import { addUpTotals, type PartTotals } from "../../sql/measures";
 import { HORIZON_SQL } from "../retention/horizon";
 import { rowsSql } from "../row-transfer";
-import { rangeSql, testSql } from "../sql/conditions";
-import { measureSql } from "../sql/measures";
+import { rangeSql, rowTotalsSql, testSql } from "../sql/dialect";
 import type { TraceColumn } from "../trace-columns";
 import { sliceAtEnd, sliceRows } from "./slices";
-
-/** The cost is text, so that parts add up exactly. */
-type PartTotals = Omit<RowTotals, "cost_usd"> & { nanos: string | null };
-
-/** As on every page, a step's cost repeats those below it, and only a model call needs a price. */
-const TOTALS = sql`
-  count(*) AS calls, (sum(cost_nanos) FILTER (WHERE kind <> 'step'))::text AS nanos,
-  count(*) FILTER (WHERE ${testSql(toConditions({ kind: "llm", unpriced: true }))}) AS unpriced,
-  ${measureSql("unmetered_rows")} AS unmetered,
-  ${epochMs(sql`min("timestamp")`)} AS first, ${epochMs(sql`max("timestamp")`)} AS last`;
 
 // prettier-ignore
 const TOTALLED: TraceColumn[] = [
@@ -31,7 +20,7 @@ const TOTALLED: TraceColumn[] = [
 
 async function addUp(source: Sql, conditions: Condition[]): Promise<PartTotals> {
   const [totals] = await database.select<PartTotals>(
-    sql`SELECT ${TOTALS} FROM (${source}) calls WHERE ${testSql(conditions)}`,
+    sql`SELECT ${rowTotalsSql} FROM (${source}) calls WHERE ${testSql(conditions)}`,
   );
   return totals!;
 }
@@ -63,14 +52,5 @@ export async function totalsOf(of: { importId: string } | StoredRow[], condition
   const all = Array.isArray(of)
     ? [await addUp(rowsSql(of, TOTALLED), conditions)]
     : await partsOfImport(of.importId, conditions);
-  const parts = all.filter(({ calls }) => calls > 0);
-  const costs = parts.flatMap(({ nanos }) => (nanos === null ? [] : BigInt(nanos)));
-  return {
-    calls: sumOf(parts, ({ calls }) => calls),
-    cost_usd: costs.length > 0 ? Number(costs.reduce((sum, cost) => sum + cost)) / NANOS_PER_USD : null,
-    unpriced: sumOf(parts, ({ unpriced }) => unpriced),
-    unmetered: sumOf(parts, ({ unmetered }) => unmetered),
-    first: parts[0]?.first ?? null,
-    last: parts.at(-1)?.last ?? null,
-  };
+  return addUpTotals(all);
 }

@@ -13,7 +13,7 @@ import type { Moments } from "../read/moments";
 import { readChanges } from "../rollups/day-changes";
 import { startOfDay } from "../rollups/days";
 import { scanRows } from "../rollups/read-plan";
-import { rangeSql } from "../sql/conditions";
+import { rangeSql } from "../sql/dialect";
 import { type Expiry, readExpired, selectExpiry, selectFirstUsage, selectResentDays } from "./expired-usage";
 
 /**

@@ -6,8 +6,7 @@ import { LINE_DIMENSIONS, LINE_MEASURES } from "@/lib/query/billed-usage";
 import { confined, type Confinement } from "../../confinement";
 import type { Partials } from "../../tally";
 import { ROLLUP_ROWS, selectPartials } from "../rollups/partials";
-import { fieldSql, rangeSql, selectionSql, testSql } from "../sql/conditions";
-import { measureSql } from "../sql/measures";
+import { fieldSql, measureSql, rangeSql, selectionSql, testSql } from "../sql/dialect";
 
 const NAMES = trusted(["kind", "waived", ...LINE_DIMENSIONS].join());
 

@@ -2,7 +2,7 @@ import { DAY, HOUR, type TimeRange } from "@/lib/base/time-range";
 import type { Element, SqlType } from "@/lib/db/binary-array";
 import type { Session } from "@/lib/db/session";
 import { array, columnsSql, epochMs, instant, type Sql, sql } from "@/lib/db/sql";
-import { rangeSql } from "../sql/conditions";
+import { rangeSql } from "../sql/dialect";
 
 /** What has been rolled up of one UTC day. Rollups are named by their ids. */
 export interface DayState {

@@ -4,7 +4,7 @@ import { refuseTooManyTotals, totalsLimit, type TotalsNeeds } from "@/lib/query/
 import type { Distribution, MeasureName } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import type { Partials } from "../../tally";
-import { measureSql, sampleSql, signedMeasureSql } from "../sql/measures";
+import { measureSql, sampleSql, signedMeasureSql } from "../sql/dialect";
 
 /** How a kind of source gives its sums and bytes. */
 export interface PartialSource {

@@ -3,7 +3,7 @@ import { array, empty, type Sql, sql, trusted } from "@/lib/db/sql";
 import type { Aggregation } from "@/lib/query/aggregation";
 import type { TimedAggregation } from "@/lib/query/by-outcome";
 import type { Partials } from "../../tally";
-import { testSql } from "../sql/conditions";
+import { testSql } from "../sql/dialect";
 import { groupingOf } from "../sql/grouping";
 import { movedRowsSql } from "../sql/outcome-time";
 import { IN_RANGE, rangeArrays, rowsInRangesSql } from "../sql/ranges";

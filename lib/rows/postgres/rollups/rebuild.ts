@@ -2,7 +2,7 @@ import { LATEST_INSTANT } from "@/lib/base/time-range";
 import { inTransaction, type Session } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { newestSlice } from "../read/slices";
-import { rangeSql } from "../sql/conditions";
+import { rangeSql } from "../sql/dialect";
 import { noteEveryDayChanged } from "./day-changes";
 import { LAYOUT_SIGNATURE } from "./layout";
 import { enqueueSql } from "./pending";

@@ -10,7 +10,7 @@ import {
   ROLLUP_DIMENSIONS,
   type RollupDimension,
 } from "@/lib/trace/dimensions";
-import { fieldSql } from "../sql/conditions";
+import { fieldSql } from "../sql/dialect";
 import { IS_IN_EARLY_TOTALS } from "./early-totals";
 
 /** Pending rows, worked out into what each adds to a rollup row. Flat arrays, since a pass reads each row for every rollup. */

@@ -3,7 +3,7 @@ import { isEmbedded } from "@/lib/db/is-embedded";
 import { database, type Session } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { newestSlice } from "../read/slices";
-import { rangeSql } from "../sql/conditions";
+import { rangeSql } from "../sql/dialect";
 import { addToRollups } from "./add-to-rollups";
 import { type CountedDay, dropRollups, readDueDay, saveDays } from "./days";
 import { DIMENSION_SETS } from "./layout";

@@ -3,7 +3,7 @@ import type { GroupTotals } from "@/lib/query/aggregation";
 import type { TimedAggregation } from "@/lib/query/by-outcome";
 import { fieldType } from "@/lib/query/filters";
 import type { Dimension, DimensionValue } from "@/lib/trace/dimensions";
-import { fieldSql } from "./conditions";
+import { fieldSql } from "./dialect";
 import { OUTCOME_TIME } from "./outcome-time";
 
 /** How rows are split into buckets and groups: expressions to group by, a join that they may need, and how to read them back. */

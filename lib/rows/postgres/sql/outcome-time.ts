@@ -2,7 +2,7 @@ import { MINUTE, type TimeRange } from "@/lib/base/time-range";
 import type { Session } from "@/lib/db/session";
 import { array, empty, instant, type Sql, sql } from "@/lib/db/sql";
 import type { Aggregation } from "@/lib/query/aggregation";
-import { rangeSql } from "./conditions";
+import { rangeSql } from "./dialect";
 
 // The index traces_outcome_idx repeats OUTCOME_TIME and IS_SLOW, so a change to either needs a migration.
 const LENGTH_MS = sql`coalesce(duration_ms, CASE WHEN status = 'timeout' THEN timeout_ms END, 0)`;

@@ -1,0 +1,39 @@
+import { array, epochMs, instant, type Sql, sql, trusted } from "@/lib/db/sql";
+import { conditionsIn } from "../../sql/conditions";
+import type { Dialect } from "../../sql/dialect";
+import { listsIn } from "../../sql/lists";
+import { measuresIn } from "../../sql/measures";
+import { targetsIn } from "../../sql/targets";
+
+const SQL_TYPES = { number: "float8", boolean: "bool", text: "text" } as const;
+
+const value: Dialect["value"] = (given, type): Sql => sql`${String(given)}::${trusted(SQL_TYPES[type])}`;
+
+const POSTGRES: Dialect = {
+  value,
+  instant,
+  epochMs,
+  // Plain equality lets an index on the field and the time return rows in order.
+  isAnyOf: (tested, values, type) =>
+    values.length === 1
+      ? sql`${tested} = ${value(values[0]!, type)}`
+      : sql`${tested} = ANY(${array(values, SQL_TYPES[type])})`,
+  isNotTrue: (test) => sql`${test} IS NOT TRUE`,
+  asBoolean: (test) => test,
+  // The columns' own collation knows the letter case of ASCII alone.
+  contains: (tested, text) => sql`strpos(lower(${tested}::text COLLATE "default"), lower(${text}::text)) > 0`,
+  lower: (text) => sql`lower(${text})`,
+  startsWith: (tested, text) => sql`starts_with(${tested}, ${text}::text)`,
+  matches: (tested, pattern) => sql`${tested} ~ ${pattern}::text`,
+  metadataText: (key) => sql`nullif(metadata ->> ${key}::text, '')`,
+  metadataNumber: (key) =>
+    sql`CASE WHEN jsonb_typeof(metadata -> ${key}::text) = 'number' THEN (metadata ->> ${key}::text)::float8 END`,
+  hasValue: (column) => trusted(`"${column}" IS NOT NULL`),
+  edgesReached: (tested, edges) => sql`width_bucket(${tested}::float8, ${array(edges, "float8")})`,
+  signed: (column) => trusted(`sign * ${column}::float8`),
+};
+
+export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(POSTGRES);
+export const { measureSql, signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(POSTGRES);
+export const { isTargetSql, isPassOfTargetSql, isTargetRowSql } = targetsIn(POSTGRES);
+export const { sortedSql, orderSql, followsSql, isAfterIdentitySql, isAfterPlaceSql, countKeySql } = listsIn(POSTGRES);

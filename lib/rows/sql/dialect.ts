@@ -1,0 +1,35 @@
+import type { Sql } from "@/lib/db/sql";
+import type { fieldType } from "@/lib/query/filters";
+import type { RowColumn } from "../reads";
+
+export type ValueType = ReturnType<typeof fieldType>;
+export type Value = string | number | boolean;
+
+/**
+ * Where the stores' SQL differs. The other files of this folder compile filters, measures and orders into what both read,
+ * so that each has one definition. Both stores name their columns alike, and give null for what is unknown.
+ */
+export interface Dialect {
+  value(value: Value, type: ValueType): Sql;
+  instant(at: number): Sql;
+  epochMs(time: Sql): Sql;
+  /** True, or else false or null. There is at least one value. */
+  isAnyOf(tested: Sql, values: Value[], type: ValueType): Sql;
+  isNotTrue(test: Sql): Sql;
+  /** A test as a value that is read back as true or false. */
+  asBoolean(test: Sql): Sql;
+  /** In any letter case. */
+  contains(tested: Sql, text: string): Sql;
+  lower(text: Sql): Sql;
+  startsWith(tested: Sql, text: string): Sql;
+  matches(tested: Sql, pattern: string): Sql;
+  /** Null where the key is missing or its value is empty. */
+  metadataText(key: string): Sql;
+  /** Null unless the value is a number. */
+  metadataNumber(key: string): Sql;
+  hasValue(column: RowColumn): Sql;
+  /** How many of some ascending edges a number has reached. */
+  edgesReached(tested: Sql, edges: number[]): Sql;
+  /** A column's value times its row's `sign`, in a type whose sums do not overflow. */
+  signed(column: string): Sql;
+}
