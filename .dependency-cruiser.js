@@ -31,7 +31,11 @@ const rules = [
     from: { path: "^lib/features/([^/]+)/" },
     to: { path: "^lib/features/", pathNot: ["^lib/features/$1/", "^lib/features/[^/]+/index\\.ts$"] },
   },
-  { name: "rows-are-reached-through-the-store", from: { pathNot: "^lib/rows/" }, to: { path: "^lib/rows/postgres/" } },
+  {
+    name: "rows-are-reached-through-the-store",
+    from: { pathNot: "^lib/rows/" },
+    to: { path: "^lib/rows/(postgres|clickhouse|sql)/" },
+  },
   {
     name: "sources-are-pure",
     from: { path: "^lib/ingest/sources/" },

@@ -14,25 +14,33 @@ const loners = ["components", "lib", "sdk/src"]
   )
   .filter((file) => file.endsWith(".test.ts") && needsOwnProcess(file));
 
-function projectsOf(kind: "unit" | "db", timeout: number): TestProjectInlineConfiguration[] {
-  const isDb = kind === "db";
+const KINDS = ["db", "clickhouse"] as const;
+type Kind = "unit" | (typeof KINDS)[number];
+
+const kindOf = (file: string): Kind => KINDS.find((kind) => file.endsWith(`.${kind}.test.ts`)) ?? "unit";
+
+function projectsOf(kind: Kind, timeout: number): TestProjectInlineConfiguration[] {
+  const isUnit = kind === "unit";
   const resolve = { alias: { "@": root } };
   const timeouts = { testTimeout: timeout, hookTimeout: timeout };
   const shared = {
     name: kind,
-    include: [isDb ? "**/*.db.test.ts" : "**/*.test.ts"],
-    exclude: [...exclude, ...loners, ...(isDb ? [] : ["**/*.db.test.ts"])],
+    include: [isUnit ? "**/*.test.ts" : `**/*.${kind}.test.ts`],
+    exclude: [...exclude, ...loners, ...(isUnit ? KINDS.map((other) => `**/*.${other}.test.ts`) : [])],
     isolate: false,
     setupFiles: ["lib/base/testing/fresh-state.ts"],
   };
   const alone = {
     name: `${kind}-alone`,
-    include: loners.filter((file) => file.endsWith(".db.test.ts") === isDb),
+    include: loners.filter((file) => kindOf(file) === kind),
     exclude,
   };
   return [shared, alone].map((test) => ({ resolve, test: { ...test, ...timeouts } }));
 }
 
 export default defineConfig({
-  test: { maxWorkers: "100%", projects: [...projectsOf("unit", 60_000), ...projectsOf("db", 180_000)] },
+  test: {
+    maxWorkers: "100%",
+    projects: [...projectsOf("unit", 60_000), ...KINDS.flatMap((kind) => projectsOf(kind, 180_000))],
+  },
 });

@@ -14,6 +14,9 @@ const DISK_POLL_MS = 5000;
 const ADVICE: Record<OutageCode, string> = {
   database_unavailable: "Figures may be out of date. They will load by themselves when it is back.",
   database_full: "New rows are refused, and senders are told to retry. It recovers by itself once there is room.",
+  clickhouse_unavailable: "New rows wait in Postgres. Figures will load by themselves when it is back.",
+  clickhouse_behind: "Figures will load by themselves once it has the rows that waited.",
+  clickhouse_incomplete: "Figures that cover those days are withheld until an admin mends or accepts them.",
 };
 
 /** Says once, for the whole page, that the database is failing, and loads what failed when it is back. */

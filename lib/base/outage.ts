@@ -2,6 +2,9 @@
 export const OUTAGE_TITLES = {
   database_unavailable: "The database is not answering",
   database_full: "The database is out of disk space",
+  clickhouse_unavailable: "ClickHouse is not answering",
+  clickhouse_behind: "ClickHouse is catching up",
+  clickhouse_incomplete: "ClickHouse has lost or gained rows",
 } as const;
 
 export type OutageCode = keyof typeof OUTAGE_TITLES;

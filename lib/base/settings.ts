@@ -24,6 +24,10 @@ export const settings = {
   get keepErrorBodies(): boolean {
     return !isOff(process.env.TOKENSCOPE_KEEP_ERROR_BODIES);
   },
+  /** The most rows that may wait for ClickHouse before senders are refused. */
+  get clickHouseBacklog(): number {
+    return Number(process.env.TOKENSCOPE_CLICKHOUSE_BACKLOG) || 2_000_000;
+  },
   get joinCommits(): boolean {
     return !isOff(process.env.TOKENSCOPE_JOIN_COMMITS);
   },

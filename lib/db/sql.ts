@@ -9,6 +9,7 @@ export const { sql, empty } = Prisma;
 export const trusted = Prisma.raw;
 
 export const list = (parts: Sql[]): Sql => Prisma.join(parts);
+export const joined = (parts: Sql[], word: string): Sql => Prisma.join(parts, ` ${word} `);
 export const allOf = (parts: Sql[]): Sql => (parts.length ? Prisma.join(parts, " AND ", "(", ")") : sql`true`);
 export const anyOf = (parts: Sql[]): Sql => (parts.length ? Prisma.join(parts, " OR ", "(", ")") : sql`false`);
 

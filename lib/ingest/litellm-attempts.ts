@@ -1,9 +1,11 @@
+import { DAY } from "@/lib/base/time-range";
 import { isExpired, type RowBatch, rows as store, type RowWith, UNCONFINED, type WriteOutcome } from "@/lib/rows";
 import type { StoredRow } from "@/lib/trace/row";
 import { cut } from "@/lib/trace/text";
 import { isSpendId } from "./sources/litellm/spend-id";
 
 const MAX_ATTEMPTS = 100;
+const LONGEST_REQUEST_MS = DAY;
 const MAX_ROUNDS = 20;
 const ID_PREFIX_LENGTH = 200;
 const ATTEMPT_COLUMNS = ["duration_ms", "model", "status"] as const;
@@ -52,7 +54,8 @@ function identify(row: StoredRow, attemptsOf: (id: string) => StoredAttempt[]): 
 
 async function identifyAll(rows: StoredRow[]): Promise<Identified[]> {
   const attempts = new Map(rows.flatMap((row) => [row.id, callIdOf(row)]).map((id) => [id, [] as StoredAttempt[]]));
-  for (const attempt of await store.find(UNCONFINED, { ids: [...attempts.keys()], columns: ATTEMPT_COLUMNS }))
+  const since = rows.reduce((oldest, { timestamp }) => Math.min(oldest, timestamp), Infinity) - LONGEST_REQUEST_MS;
+  for (const attempt of await store.find(UNCONFINED, { ids: [...attempts.keys()], since, columns: ATTEMPT_COLUMNS }))
     attempts.get(attempt.id)?.push(attempt);
   const inOrder = rows.toSorted((a, b) => endOf(a) - endOf(b) || Number(succeeded(a)) - Number(succeeded(b)));
   const identified = new Map(inOrder.map((row) => [row, identify(row, (id) => attempts.get(id) ?? [])]));

@@ -1,4 +1,8 @@
+import { MINUTE } from "@/lib/base/time-range";
 import type { Aggregation, Aggregator } from "./aggregation";
+
+/** A row that arrived over this long after its call's end is history. An index in Postgres repeats it. */
+export const HISTORY_MS = 10 * MINUTE;
 
 export interface TimedAggregation extends Aggregation {
   /** The range and buckets hold the calls whose outcome was known in them, in place of those sent in them. */

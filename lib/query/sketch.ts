@@ -15,6 +15,9 @@ const LOG_GAMMA = Math.log(GAMMA);
 const BIN_OF_ONE = 1050;
 const BINS = 4096;
 
+/** For a store that finds the bins itself. */
+export const BINNING = { growth: GAMMA, binOfOne: BIN_OF_ONE, bins: BINS };
+
 function binOf(value: number): number {
   return value === 0 ? 0 : Math.min(BINS - 1, Math.max(1, Math.ceil(Math.log(value) / LOG_GAMMA) + BIN_OF_ONE));
 }

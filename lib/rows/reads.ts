@@ -31,10 +31,10 @@ export interface Page<Column extends RowColumn = RowColumn> {
 export type Key =
   /** The rows with this request, provider request or trace id. */
   | { anyId: string }
-  /** Every attempt of these requests. */
-  | { ids: string[] }
-  /** These attempts, and the rows imported from these lines. One that is both comes twice. */
-  | { attempts: RowIdentity[]; lines?: string[] }
+  /** Every attempt of these requests. Those sent before `since` may be left out. */
+  | { ids: string[]; since?: number }
+  /** These attempts, and the rows imported from these lines. One that is both comes twice. Known times speed the search. */
+  | { attempts: (RowIdentity | RowPlace)[]; lines?: string[] }
   /** The rows that follow this one, in order of identity. */
   | { following: RowIdentity }
   /** The rows in these ranges that a change of prices may reach. */

@@ -62,6 +62,11 @@ export const isOvertaken = (error: unknown): boolean => isAppError(error) && err
 /** A tenant of null stands for the rows that have none. */
 export type Owner = { tenant: string | null } | { importIds: string[] } | { simulated: true };
 
+export function owns(owner: Owner, row: StoredRow): boolean {
+  if ("simulated" in owner) return row.simulated;
+  return "importIds" in owner ? owner.importIds.some((id) => id === row.import_id) : row.tenant === owner.tenant;
+}
+
 export interface ErasureStep {
   rows: number;
   /** Set once a tenant's rows are gone. Those that it sends afterwards stay, so that its erasure ends. */

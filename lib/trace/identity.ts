@@ -17,6 +17,9 @@ export type CallField = (typeof CALL_FIELDS)[number];
 
 export const identityKey = (row: Pick<TraceRow, "id" | "retry_count">): string => `${row.retry_count}:${row.id}`;
 
+/** How far a resend's time may be from the stored row's. */
+export const RESEND_MS = HOUR;
+
 /** A row that states no time is dated to its arrival. */
 export const statesTime = (row: Pick<TraceRow, "timestamp" | "received_at">): boolean =>
   row.timestamp !== row.received_at;
@@ -25,7 +28,7 @@ export const statesTime = (row: Pick<TraceRow, "timestamp" | "received_at">): bo
 export function differenceFrom(stored: Pick<TraceRow, CallField>, sent: TraceRow): CallField | undefined {
   return CALL_FIELDS.find((field) =>
     field === "timestamp"
-      ? statesTime(sent) && Math.abs(sent.timestamp - stored.timestamp) > HOUR
+      ? statesTime(sent) && Math.abs(sent.timestamp - stored.timestamp) > RESEND_MS
       : stored[field] !== sent[field],
   );
 }

@@ -7,10 +7,11 @@ import { TRACE_COLUMNS, type TraceColumn } from "./trace-columns";
 
 export const columnList = (columns: TraceColumn[]): Sql => trusted(columns.map((name) => `"${name}"`).join(", "));
 
-function columnArray(rows: StoredRow[], name: TraceColumn): Sql {
+/** A value that is left out is null. */
+export function columnArray(rows: Partial<StoredRow>[], name: TraceColumn): Sql {
   const values = new BinaryArray(TRACE_COLUMNS[name]);
   const isJson = values.type === "json" || values.type === "jsonb";
-  for (const { [name]: value } of rows)
+  for (const { [name]: value = null } of rows)
     values.add(isJson && value !== null ? JSON.stringify(value) : (value as Element));
   return arraySql(values);
 }
@@ -33,12 +34,12 @@ export function identitiesSql(rows: RowIdentity[]): Sql {
 
 type JsonRow = Omit<StoredRow, "timestamp" | "received_at"> & { timestamp: string; received_at: string };
 
-/** Runs a SELECT of whole rows of `traces`. */
-export async function selectRows(session: Session, query: Sql): Promise<StoredRow[]> {
-  const rows = await session.select<JsonRow>(query);
+/** Runs a SELECT of whole rows of `traces`, and of any more columns. */
+export async function selectRows<More = unknown>(session: Session, query: Sql): Promise<(StoredRow & More)[]> {
+  const rows = await session.select<JsonRow & More>(query);
   return rows.map((row) => ({
     ...row,
     timestamp: Date.parse(row.timestamp),
     received_at: Date.parse(row.received_at),
-  }));
+  })) as (StoredRow & More)[];
 }

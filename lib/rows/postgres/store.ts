@@ -24,7 +24,6 @@ import { append } from "./write/append";
 import { change } from "./write/change-rows";
 import { erase } from "./write/erase";
 import { fence } from "./write/fences";
-import { spanLinkExpiry } from "./write/span-links";
 
 /** Narrows what is asked to what may be seen. `read` and all below it can then take the selection as it stands. */
 async function within<Asked extends Selection, Result>(
@@ -73,7 +72,7 @@ export const postgresStore: RowStore = {
 };
 
 export const postgresMaintenance: StoreMaintenance = {
-  jobs: () => [rollupUpkeep(), spanLinkExpiry()],
+  jobs: () => [rollupUpkeep()],
   rebuild: () => startRebuild(),
   async status() {
     const builtFrom = (await readBuiltFrom(database)) ?? LATEST_INSTANT;

@@ -7,7 +7,15 @@ import type { Migration } from "@/lib/db/migration/read-migrations";
 import { quote, readTables } from "./catalogue";
 
 /** Tables that get rows from merely starting Tokenscope. Any other row is somebody's data. */
-const BOOKKEEPING = ["auth_state", "price_book", "repricings", "retention", "rollup_state", "sign_in_attempts"];
+const BOOKKEEPING = [
+  "auth_state",
+  "price_book",
+  "repricings",
+  "retention",
+  "rollup_state",
+  "row_store",
+  "sign_in_attempts",
+];
 
 export async function requireNoData(client: pg.Client, applied: Migration[]): Promise<void> {
   const filled: string[] = [];

@@ -6,19 +6,18 @@ import type { TimedAggregation } from "@/lib/query/by-outcome";
 import type { Condition } from "@/lib/query/filters";
 import { Tally } from "../../tally";
 import { type Coverage, readDays, readPendingHours } from "../rollups/days";
-import { planAggregation, shortestGrain } from "../rollups/plan";
+import { planAggregation } from "../rollups/plan";
 import { narrowedToWinners, readRange } from "../rollups/read-range";
 import { groupingOf } from "../sql/grouping";
 import { countSlowRows } from "../sql/outcome-time";
 import { aggregateRaw } from "./aggregate-raw";
+import { FEW_ROWS, isBeyondRollups } from "./exactness";
 import type { Moment, Moments } from "./moments";
 import { Parts } from "./parts";
 import { SlicedAggregation } from "./sliced-aggregation";
 import { countScanned, isIndexed, sliceRows } from "./slices";
 import { rollupWork, rowsIn, workPerRow } from "./work";
 
-/** So few rows cost no more to read than the rollups do, and their percentiles are exact. */
-const FEW_ROWS = 1000;
 /** Of a slice: from this much work on, a question is read in parts, so that they can be kept. */
 const WORTH_KEEPING_SHARE = 0.2;
 
@@ -30,9 +29,6 @@ const hoursAround = ({ from, to }: TimeRange): TimeRange => ({
   from: Math.floor(from / HOUR) * HOUR,
   to: Math.ceil(to / HOUR) * HOUR,
 });
-
-const bucketLength = ({ range, buckets }: Aggregation): number =>
-  Math.min(range.to - range.from, buckets ? (buckets.end - buckets.starts[0]!) / buckets.starts.length : Infinity);
 
 /** The raw rows that reading these ranges takes, or some number past `most`. It counts them only if the hours' counts leave it open. */
 async function rawRows(
@@ -109,8 +105,7 @@ export function aggregate(moments: Moments, aggregation: Aggregation, visible: C
     if (distributions.length > 0 && (await rawRows(moment, coverage, [range], visible, FEW_ROWS)) <= FEW_ROWS)
       return aggregateRaw(session, aggregation);
 
-    // Which rollups a day happens to keep must not change a figure, so only a question that none could answer is exact.
-    const isExact = distributions.length > 0 && shortestGrain(aggregation) > bucketLength(aggregation);
+    const isExact = distributions.length > 0 && isBeyondRollups(aggregation);
     const mostWork = sliceRows() * (isExact ? 1 : WORTH_KEEPING_SHARE);
     const work = await workOf(moment, aggregation, coverage, mostWork);
     if (work > mostWork && !moments.mustStay) return aggregateInSlices(moments, moment, aggregation, coverage);

@@ -4,6 +4,7 @@ import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
 import { array, epochMs, list, type Sql, sql } from "@/lib/db/sql";
 import { refuseTooManyTotals, type Selection } from "@/lib/query/aggregation";
+import { HEADER_COUNT, LIMIT_SPELLINGS } from "../../limit-spellings";
 import type { HeaderReadings, HeadroomReading } from "../../reads";
 import { selectionSql } from "../sql/dialect";
 import { inSlices, sliceRows } from "./slices";
@@ -11,19 +12,9 @@ import { inSlices, sliceRows } from "./slices";
 /** Reading a row's headers takes about this many times as long as adding it up. */
 const WORK_PER_ROW = 10;
 
-/** A limit's header is named as its remainder's is, with one of these swaps. The last two are LiteLLM's. */
-const LIMIT_SPELLINGS = [
-  ["remaining", "limit"],
-  ["remaining-requests", "rpm-limit"],
-  ["remaining-tokens", "tpm-limit"],
-] as const;
-
-/** A policy may follow the number: `100, 100;w=60`. Azure's -1 and LiteLLM's `None` say nothing. */
-const COUNT = String.raw`^\d{1,15}(?:\.\d{1,20})?$`;
-
 function countIn(text: Sql): Sql {
   const first = sql`split_part(split_part(${text}, ',', 1), ';', 1)`;
-  return sql`CASE WHEN ${first} ~ ${COUNT}::text THEN ${first}::float8 END`;
+  return sql`CASE WHEN ${first} ~ ${HEADER_COUNT}::text THEN ${first}::float8 END`;
 }
 
 /** Arrays compare from the left, so their least or greatest is a whole reading. A share of 2 stands for none. */

@@ -1,5 +1,4 @@
 import { inBatchesOf } from "@/lib/base/in-batches";
-import type { TimeRange } from "@/lib/base/time-range";
 import { inReadTurn } from "@/lib/db/read-turns";
 import { database } from "@/lib/db/session";
 import { array, type Sql, sql } from "@/lib/db/sql";
@@ -7,6 +6,7 @@ import type { Condition } from "@/lib/query/filters";
 import { type BusyRange, busyRanges, conditionsWithTotals } from "@/lib/rows/busy-ranges";
 import { UNCONFINED } from "../../confinement";
 import type { RowColumn, RowWith, Sampling } from "../../reads";
+import { type Quota, quotasOf, type Run, withPivots } from "../../sampling";
 import { testSql } from "../sql/dialect";
 import { IN_RANGE, rangeArrays } from "../sql/ranges";
 import { selectChosen } from "./chosen-columns";
@@ -14,40 +14,16 @@ import { countScanned, isIndexed, sliceRows } from "./slices";
 import { readSnapshot } from "./snapshot";
 import { isInIndexOrder, readEach } from "./steps";
 
-interface Quota extends TimeRange {
-  rows: number;
-}
-
-interface Run extends Quota {
-  /** Where it starts. */
-  pivot: number;
-}
-
 const MOST_RANGES = { spread: 800, newest: 200 };
 /** Rows looked at in all for the last of each range, so that a rare filter gives a short answer and not a slow one. */
 const MOST_SEARCHED = 12_000;
 /** Likewise for the runs: in all, and for any one. */
 const MOST_SEARCHED_FOR_RUNS = { all: 1_000_000, each: 50_000 };
-/** Its multiples fall evenly between whole numbers. */
-const GOLDEN_RATIO = 0.618033988749895;
 
 function rangesOf({ range, conditions }: Sampling, most: number): Promise<BusyRange[]> {
   return readSnapshot(UNCONFINED, (snapshot) =>
     busyRanges(snapshot, { range, conditions: conditionsWithTotals(snapshot, conditions) }, most),
   );
-}
-
-/** Shares `size` rows among the ranges in proportion to their traffic. */
-function quotasOf(ranges: BusyRange[], size: number): Quota[] {
-  const share = Math.min(1, size / ranges.reduce((sum, { requests }) => sum + requests, 0));
-  let seen = 0;
-  return ranges
-    .map(({ from, to, requests }) => {
-      const before = Math.round(seen * share);
-      seen += requests;
-      return { from, to, rows: Math.round(seen * share) - before };
-    })
-    .filter(({ rows }) => rows > 0);
 }
 
 /** A run of matching rows from each range, which wraps round and searches `most` rows. Rows of one instant are taken by hash. */
@@ -67,13 +43,9 @@ function runsSql(quotas: Run[], conditions: Condition[], most: number): Sql {
       ) taken`;
 }
 
-/** Runs start at scattered points, since the top of the hour belongs to scheduled jobs. */
 async function readRuns<Column extends RowColumn>(sampling: Sampling<Column>): Promise<RowWith<Column>[]> {
   const { range, conditions, size, columns } = sampling;
-  const runs = quotasOf(await rangesOf(sampling, MOST_RANGES.spread), size).map((quota, at) => ({
-    ...quota,
-    pivot: quota.from + Math.floor(((at * GOLDEN_RATIO) % 1) * (quota.to - quota.from)),
-  }));
+  const runs = withPivots(quotasOf(await rangesOf(sampling, MOST_RANGES.spread), size));
   const most = Math.min(MOST_SEARCHED_FOR_RUNS.each, MOST_SEARCHED_FOR_RUNS.all / runs.length);
   const isShort =
     isInIndexOrder(conditions) ||

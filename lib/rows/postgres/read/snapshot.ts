@@ -1,15 +1,11 @@
 import type { Session } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
-import type { Aggregator } from "@/lib/query/aggregation";
-import { clampRange } from "@/lib/query/horizon";
-import { withToolCost } from "@/lib/query/tool-cost";
-import { confined, type Confinement } from "../../confinement";
+import type { Confinement } from "../../confinement";
 import type { Snapshot } from "../../row-store";
+import { snapshotOver } from "../../snapshot";
 import { billingIn } from "../retention/billing";
-import { shortestGrain } from "../rollups/plan";
 import { aggregate } from "./aggregate";
 import { Moments } from "./moments";
-import { isIndexed } from "./slices";
 import { locate } from "./target-rows";
 
 /** A repeat is quick, since most of what the last one read is kept. */
@@ -21,26 +17,13 @@ async function hasToolCost(session: Session): Promise<boolean> {
 }
 
 async function snapshotOf(moments: Moments, confinement: Confinement): Promise<Snapshot> {
-  const horizon = await moments.horizon();
-  const withSpend = withToolCost(
-    (asked) =>
-      aggregate(moments, { ...asked, conditions: confined(confinement, asked.conditions) }, confined(confinement)),
-    () => moments.use(({ session }) => hasToolCost(session)),
-  );
-  const retained: Aggregator = async (aggregation) => {
-    // Before the horizon, rows and totals may be half deleted.
-    const range = clampRange(aggregation.range, horizon);
-    return range.to <= horizon ? [] : withSpend({ ...aggregation, range });
-  };
-  return {
-    horizon,
-    aggregate: retained,
-    grainOf: ({ groupBy, conditions }) => shortestGrain({ groupBy, conditions: confined(confinement, conditions) }),
-    // Failures are few, and have an index.
-    isRare: (conditions) => conditions.some((condition) => condition.field === "status" && isIndexed(condition)),
+  return snapshotOver(confinement, {
+    horizon: await moments.horizon(),
+    aggregate: (aggregation, visible) => aggregate(moments, aggregation, visible),
+    hasToolCost: () => moments.use(({ session }) => hasToolCost(session)),
     locate: (targets) => moments.use((moment) => locate(moments, moment, confinement, targets)),
-    billing: () => billingIn(moments, confinement, retained),
-  };
+    billing: (retained) => billingIn(moments, confinement, retained),
+  });
 }
 
 export async function readSnapshot<Result>(

@@ -9,12 +9,12 @@ import type { Condition } from "@/lib/query/filters";
 import { type BusyRange, busyRanges, conditionsWithTotals } from "@/lib/rows/busy-ranges";
 import { UNCONFINED } from "../../confinement";
 import type { ColumnArrays, Survey, SurveyColumn, Surveyed } from "../../reads";
+import { sampleRanges } from "../../sampling";
 import { columnList } from "../row-transfer";
 import { testSql } from "../sql/dialect";
 import { rowsInRangesSql } from "../sql/ranges";
 import { namedColumnsSql } from "./chosen-columns";
 import { countScanned, inSlices, isIndexed, sliceRows } from "./slices";
-import { sampleRanges } from "./sample-ranges";
 import { readSnapshot } from "./snapshot";
 import { readEach } from "./steps";
 

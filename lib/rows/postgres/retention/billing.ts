@@ -1,11 +1,8 @@
-import { groupBy } from "@/lib/base/group-by";
 import { DAY } from "@/lib/base/time-range";
+import type { Session } from "@/lib/db/session";
 import { epochMs, sql } from "@/lib/db/sql";
-import { type Aggregation, type Aggregator, type GroupTotals, sumOfTotals } from "@/lib/query/aggregation";
-import { LINE_DIMENSIONS } from "@/lib/query/billed-usage";
-import { NO_HORIZON } from "@/lib/query/horizon";
-import type { MeasureName } from "@/lib/query/measures";
-import { withToolCost } from "@/lib/query/tool-cost";
+import type { Aggregation, Aggregator, GroupTotals } from "@/lib/query/aggregation";
+import { type Expiry, withExpiredUsage } from "../../billing";
 import { confined, type Confinement } from "../../confinement";
 import type { Billing } from "../../row-store";
 import { Tally } from "../../tally";
@@ -13,8 +10,8 @@ import type { Moments } from "../read/moments";
 import { readChanges } from "../rollups/day-changes";
 import { startOfDay } from "../rollups/days";
 import { scanRows } from "../rollups/read-plan";
-import { rangeSql } from "../sql/dialect";
-import { type Expiry, readExpired, selectExpiry, selectFirstUsage, selectResentDays } from "./expired-usage";
+import { rangeSql, testSql } from "../sql/dialect";
+import { readExpired, selectExpiry, selectFirstExpired, selectResentDays } from "./expired-usage";
 
 /**
  * Adds up the kept sums and, with `horizon`, the rows that have expired and are yet to become sums. Their rollups cannot be
@@ -45,67 +42,13 @@ async function expiredTotals(
   return tally.toTotals((group) => ({ bucket: 0, group }));
 }
 
-/** Of each group, the totals of the sending with the most calls, then the most cost. The first wins a tie. */
-function fullest(sendings: GroupTotals[][]): GroupTotals[] {
-  const sum = (groups: GroupTotals[], measure: MeasureName): number =>
-    groups.reduce((total, totals) => total + totals.total(measure), 0);
-  const best = new Map<string, GroupTotals[]>();
-  for (const [key, groups] of sendings.flatMap((sending) => [...groupBy(sending, ({ group }) => group!)])) {
-    const held = best.get(key);
-    const lead = (measure: MeasureName): number => sum(groups, measure) - sum(held ?? [], measure);
-    if (!held || (lead("requests") || lead("spend_nanos")) > 0) best.set(key, groups);
-  }
-  return [...best.values()].flat();
-}
+const DAY_HAS_ROWS = sql`EXISTS (SELECT FROM traces WHERE "timestamp" >= day AND "timestamp" < day + interval '24 hours')`;
 
-/**
- * Adds the rows that have expired to those that `retained` gives, so that retention changes no statement.
- * Once the horizon is lifted the same calls can come again, and their ids are gone: such a day counts its fullest sending.
- */
-function withExpiredUsage(
-  moments: Moments,
-  confinement: Confinement,
-  retained: Aggregator,
-  expiry: Expiry,
-): Aggregator {
-  const own = (part: Aggregation): Aggregation => ({ ...part, conditions: confined(confinement, part.conditions) });
-  const expired = (which: Partial<Expiry>): Aggregator =>
-    withToolCost((part) => expiredTotals(moments, own(part), which));
-  const storedAndKept = async (part: Aggregation, lifts?: number): Promise<GroupTotals[]> => [
-    ...(await retained(part)),
-    ...(await expired({ ...expiry, lifts })(part)),
-  ];
-
-  async function resentDay(part: Aggregation, earlier: number[]): Promise<GroupTotals[]> {
-    const byLine = { ...part, groupBy: [...LINE_DIMENSIONS] };
-    const sendings = [await storedAndKept(byLine, expiry.lifts)];
-    for (const lifts of earlier) if (lifts < expiry.lifts) sendings.push(await expired({ lifts })(byLine));
-    const places = part.groupBy.map((dimension) => byLine.groupBy.findIndex((name) => name === dimension));
-    return fullest(sendings).map((totals) =>
-      sumOfTotals(
-        [totals],
-        0,
-        places.map((at) => totals.group![at] ?? null),
-      ),
-    );
-  }
-
-  return async (aggregation) => {
-    if (expiry.horizon === NO_HORIZON && expiry.lifts === 0) return retained(aggregation);
-    const parts: GroupTotals[][] = [];
-    let { from } = aggregation.range;
-    const upTo = (end: number): Aggregation => {
-      const range = { from, to: Math.min(Math.max(from, end), aggregation.range.to) };
-      from = range.to;
-      return { ...aggregation, range };
-    };
-    for (const { day, lifts } of await moments.use(({ session }) => selectResentDays(session, aggregation.range))) {
-      if (from < day) parts.push(await storedAndKept(upTo(day)));
-      parts.push(await resentDay(upTo(day + DAY), lifts));
-    }
-    if (from < aggregation.range.to) parts.push(await storedAndKept(upTo(Infinity)));
-    return parts.flat();
-  };
+async function selectFirstUsage(session: Session, confinement: Confinement): Promise<number | null> {
+  const [stored] = await session.select<{ at: number | null }>(sql`
+    SELECT ${epochMs(sql`min("timestamp")`)} AS at FROM traces
+    WHERE "timestamp" >= (SELECT lost_before FROM retention) AND ${testSql(confined(confinement))}`);
+  return selectFirstExpired(session, confinement, stored!.at);
 }
 
 /** `retained` adds up the rows from the horizon on. */
@@ -114,7 +57,11 @@ export async function billingIn(moments: Moments, confinement: Confinement, reta
   const expiry = await moments.use(({ session }) => selectExpiry(session));
   return {
     lostBefore: expiry.lost_before,
-    aggregate: withExpiredUsage(moments, confinement, retained, expiry),
+    aggregate: withExpiredUsage(confinement, expiry, {
+      retained,
+      expired: (aggregation, which) => expiredTotals(moments, aggregation, which),
+      resentDays: (range) => moments.use(({ session }) => selectResentDays(session, range, DAY_HAS_ROWS)),
+    }),
     first: () => moments.use(({ session }) => selectFirstUsage(session, confinement)),
     changes: () => moments.use(({ session, builtFrom }) => readChanges(session, builtFrom)),
   };

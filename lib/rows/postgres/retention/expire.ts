@@ -53,6 +53,12 @@ async function deleteRollupRows(session: Session, limit: number): Promise<number
       ) rollup_row LIMIT ${limit}))`);
 }
 
+export async function dropExpiredLinks(): Promise<void> {
+  await database.execute(sql`
+    DELETE FROM span_links WHERE id IN (
+      SELECT id FROM span_links WHERE (span ->> 'timestamp')::float8 < ${epochMs(HORIZON_SQL)} FOR UPDATE SKIP LOCKED)`);
+}
+
 /** Deletes the rows, then their totals, then the span links. */
 export async function expire(limit: number, priceVersion: number | null): Promise<boolean> {
   // A row may have been on its way in while the horizon moved.
@@ -77,9 +83,7 @@ export async function expire(limit: number, priceVersion: number | null): Promis
     return deleted !== null;
   }
 
-  await database.execute(sql`
-    DELETE FROM span_links WHERE id IN (
-      SELECT id FROM span_links WHERE (span ->> 'timestamp')::float8 < ${epochMs(HORIZON_SQL)} FOR UPDATE SKIP LOCKED)`);
+  await dropExpiredLinks();
   // The deletion goes on if the horizon has moved meanwhile.
   await endLease(lease, sql`is_deleting = horizon > ${instant(lease.horizon)}`);
   if (deletedSinceVacuum >= DELETIONS_PER_VACUUM) {

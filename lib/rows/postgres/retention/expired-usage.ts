@@ -3,6 +3,8 @@ import type { Session } from "@/lib/db/session";
 import { epochMs, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import type { Aggregation } from "@/lib/query/aggregation";
 import { LINE_DIMENSIONS, LINE_MEASURES } from "@/lib/query/billed-usage";
+import type { MeasureName } from "@/lib/query/measures";
+import type { Expiry, ResentDay } from "../../billing";
 import { confined, type Confinement } from "../../confinement";
 import type { Partials } from "../../tally";
 import { ROLLUP_ROWS, selectPartials } from "../rollups/partials";
@@ -19,25 +21,21 @@ const RANGE_START = sql`CASE
   THEN date_bin('15 minutes', "timestamp", timestamptz 'epoch')
   ELSE greatest(date_trunc('day', "timestamp", 'UTC'), date_trunc('month', "timestamp", 'UTC') + interval '12 hours') END`;
 
-/** Adds what statements need of `rows` to the kept sums. It belongs in the statement that deletes them. */
-export function keepUsageSql(rows: Sql): Sql {
+/** Both stores read this. */
+export const IS_BILLED_SQL: Sql = sql`NOT simulated AND (kind = 'llm' OR (kind = 'tool' AND cost_nanos > 0))`;
+
+/** Adds what statements need of `rows` to the kept sums. It belongs in the transaction after which they no longer count. */
+export function keepUsageSql(rows: Sql, sumOf: (measure: MeasureName) => Sql = measureSql): Sql {
   // In key order, so that two replicas cannot deadlock.
   return sql`
     INSERT INTO expired_usage ("timestamp", key, lifts, ${NAMES}, ${trusted(LINE_MEASURES.join())})
     SELECT ${RANGE_START}, sha256(convert_to(json_build_array(${NAMES})::text, 'UTF8')), (SELECT lifts FROM retention),
-      ${NAMES}, ${list(LINE_MEASURES.map((name) => sql`coalesce(${measureSql(name)}, 0)`))}
+      ${NAMES}, ${list(LINE_MEASURES.map((name) => sql`coalesce(${sumOf(name)}, 0)`))}
     FROM ${rows}
-    WHERE NOT simulated AND (kind = 'llm' OR (kind = 'tool' AND cost_nanos > 0))
-      AND "timestamp" >= (SELECT lost_before FROM retention)
+    WHERE ${IS_BILLED_SQL} AND "timestamp" >= (SELECT lost_before FROM retention)
     GROUP BY 1, ${NAMES} ORDER BY 1, 2
     ON CONFLICT ("timestamp", lifts, key) DO UPDATE
     SET ${trusted(LINE_MEASURES.map((name) => `${name} = expired_usage.${name} + excluded.${name}`).join())}`;
-}
-
-export interface Expiry {
-  horizon: number;
-  lost_before: number;
-  lifts: number;
 }
 
 export async function selectExpiry(session: Session): Promise<Expiry> {
@@ -47,11 +45,16 @@ export async function selectExpiry(session: Session): Promise<Expiry> {
   return expiry!;
 }
 
-export async function selectFirstUsage(session: Session, confinement: Confinement): Promise<number | null> {
-  const first = sql`least(
-    (SELECT min("timestamp") FROM expired_usage WHERE ${testSql(confined(confinement))}),
-    (SELECT min("timestamp") FROM traces WHERE "timestamp" >= (SELECT lost_before FROM retention) AND ${testSql(confined(confinement))}))`;
-  return (await session.select<{ at: number | null }>(sql`SELECT ${epochMs(first)} AS at`))[0]!.at;
+/** The time of the oldest sum, or `stored` if that is older. */
+export async function selectFirstExpired(
+  session: Session,
+  confinement: Confinement,
+  stored: number | null,
+): Promise<number | null> {
+  const [first] = await session.select<{ at: number | null }>(sql`
+    SELECT least(${epochMs(sql`min("timestamp")`)}, ${stored === null ? null : String(stored)}::float8) AS at
+    FROM expired_usage WHERE ${testSql(confined(confinement))}`);
+  return first!.at;
 }
 
 /** Adds up the kept sums: all of them, or those that were kept after the horizon had been lifted `lifts` times. */
@@ -64,12 +67,11 @@ export function readExpired(session: Session, aggregation: Aggregation, lifts?: 
   });
 }
 
-/** The UTC days that expired, and have been sent rows since the horizon was lifted. Oldest first. */
-export function selectResentDays(session: Session, range: TimeRange): Promise<{ day: number; lifts: number[] }[]> {
+/** Oldest first. `hasRows` tells whether the store has rows of `day.day`. */
+export function selectResentDays(session: Session, range: TimeRange, hasRows: Sql): Promise<ResentDay[]> {
   return session.select(sql`
     SELECT ${epochMs(sql`day`)} AS day, array_agg(DISTINCT lifts) AS lifts
     FROM expired_usage, date_trunc('day', "timestamp", 'UTC') day WHERE ${rangeSql(range)} GROUP BY day.day
-    HAVING min(lifts) < max(lifts) OR (min(lifts) < (SELECT lifts FROM retention) AND EXISTS (
-      SELECT FROM traces WHERE "timestamp" >= day AND "timestamp" < day + interval '24 hours'))
+    HAVING min(lifts) < max(lifts) OR (min(lifts) < (SELECT lifts FROM retention) AND ${hasRows})
     ORDER BY 1`);
 }

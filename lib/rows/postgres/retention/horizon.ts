@@ -6,6 +6,10 @@ export const HORIZON_SQL: Sql = sql`(SELECT horizon FROM retention)`;
 
 export const HAS_EXPIRED_ROWS_SQL: Sql = sql`coalesce((SELECT min("timestamp") FROM traces) < ${HORIZON_SQL}, false)`;
 
+/** The same of the rows in ClickHouse. */
+export const HAS_EXPIRED_DAYS_SQL: Sql = sql`(EXISTS (SELECT FROM shipped_days WHERE day < ${HORIZON_SQL})
+  OR EXISTS (SELECT FROM outbox WHERE day < ${HORIZON_SQL}))`;
+
 /** The horizon in epoch milliseconds if it is later than `at`, else null. */
 export const horizonAfterSql = (at: number): Sql =>
   sql`(SELECT ${epochMs(sql`horizon`)} FROM retention WHERE horizon > ${instant(at)})`;

@@ -1,15 +1,16 @@
 import { MINUTE, type TimeRange } from "@/lib/base/time-range";
 import type { Session } from "@/lib/db/session";
-import { array, empty, instant, type Sql, sql } from "@/lib/db/sql";
+import { array, empty, instant, type Sql, sql, trusted } from "@/lib/db/sql";
 import type { Aggregation } from "@/lib/query/aggregation";
+import { HISTORY_MS } from "@/lib/query/by-outcome";
 import { rangeSql } from "./dialect";
 
 // The index traces_outcome_idx repeats OUTCOME_TIME and IS_SLOW, so a change to either needs a migration.
 const LENGTH_MS = sql`coalesce(duration_ms, CASE WHEN status = 'timeout' THEN timeout_ms END, 0)`;
 
-/** When a row arrived. One that arrived over ten minutes after its call's end is history, and counts at that end. */
+/** When a row arrived. One that is history counts at its call's end. */
 export const OUTCOME_TIME: Sql = sql`(
-  CASE WHEN date_part('epoch', received_at - "timestamp") * 1000 <= ${LENGTH_MS} + 600000
+  CASE WHEN date_part('epoch', received_at - "timestamp") * 1000 <= ${LENGTH_MS} + ${trusted(String(HISTORY_MS))}
     THEN greatest("timestamp", received_at)
     ELSE timezone('UTC', timezone('UTC', "timestamp") + ${LENGTH_MS} * interval '1 millisecond')
   END)`;

@@ -1,7 +1,6 @@
 import { database, inTransaction } from "@/lib/db/session";
 import { array, type Sql, sql } from "@/lib/db/sql";
-import type { StoredRow } from "@/lib/trace/row";
-import type { ErasureStep, Owner, RowIdentity } from "../../writes";
+import { type ErasureStep, type Owner, owns, type RowIdentity } from "../../writes";
 import { rollUpOrJoin } from "../rollups/backlog";
 import { changeAndRebuild } from "../rollups/rebuild";
 import { waitForRollupLock } from "../rollups/state";
@@ -17,19 +16,20 @@ function ownedSql(owner: Owner): Sql {
   return owner.tenant === null ? sql`tenant IS NULL` : sql`tenant = ${owner.tenant}`;
 }
 
-function owns(owner: Owner, row: StoredRow): boolean {
-  if ("simulated" in owner) return row.simulated;
-  return "importIds" in owner ? owner.importIds.some((id) => id === row.import_id) : row.tenant === owner.tenant;
-}
-
 const exists = async (query: Sql): Promise<boolean> => (await database.rows(sql`${query} LIMIT 1`)).length > 0;
+
+/** Removes the sums of a tenant's expired rows, and its span links, which would become rows if a model call arrived below. */
+export async function forgetSums(tenant: string | null): Promise<void> {
+  await database.execute(sql`DELETE FROM expired_usage WHERE ${ownedSql({ tenant })}`);
+  if (tenant !== null) await database.execute(sql`DELETE FROM span_links WHERE span ->> 'tenant' = ${tenant}`);
+}
 
 /** Removes what is left of a tenant, once rolling up has passed `mark` in the queue and so has taken the rows away. */
 async function forgetTenant(tenant: string | null, mark: string): Promise<ErasureStep["next"]> {
   const isOwn = ownedSql({ tenant });
   if (await exists(sql`SELECT 1 FROM pending WHERE seq <= ${mark}::int8 AND ${isOwn}`))
     return (await rollUpOrJoin()) ? "now" : "later";
-  await database.execute(sql`DELETE FROM expired_usage WHERE ${isOwn}`);
+  await forgetSums(tenant);
   if (tenant === null) return "done";
   // A rollup row is dropped when its sums reach 0, which those too large for a double to hold exactly may not.
   await inTransaction(async (session) => {
@@ -38,8 +38,6 @@ async function forgetTenant(tenant: string | null, mark: string): Promise<Erasur
       DELETE FROM rollups WHERE ${isOwn}
         AND NOT EXISTS (SELECT FROM traces WHERE ${isOwn}) AND NOT EXISTS (SELECT FROM pending WHERE ${isOwn})`);
   }, "ReadCommitted");
-  // A link would become a row of the tenant's if a model call arrived below it.
-  await database.execute(sql`DELETE FROM span_links WHERE span ->> 'tenant' = ${tenant}`);
   return "done";
 }
 

@@ -2,7 +2,7 @@ import { AppError } from "@/lib/base/errors";
 import { database, inTurn, type Session } from "@/lib/db/session";
 import { epochMs, instant, type Sql, sql } from "@/lib/db/sql";
 import type { FenceMove, Fences } from "../../writes";
-import { HAS_EXPIRED_ROWS_SQL } from "../retention/horizon";
+import { HAS_EXPIRED_DAYS_SQL, HAS_EXPIRED_ROWS_SQL } from "../retention/horizon";
 
 // The store owns `price_book.version`, and all of `retention` but `days` and `revision`.
 
@@ -31,8 +31,9 @@ function makeMove(move: FenceMove): Promise<number> {
   }
   const to = instant(move.liftTo);
   return database.execute(sql`
-    UPDATE retention SET horizon = ${to}, lost_before = least(lost_before, ${to}), lifts = lifts + 1
-    WHERE horizon > ${to} AND NOT is_deleting AND NOT ${HAS_EXPIRED_ROWS_SQL}`);
+    UPDATE retention SET horizon = ${to}, lost_before = least(lost_before, ${to}), lifts = lifts + 1,
+      summed_before = least(summed_before, ${to})
+    WHERE horizon > ${to} AND NOT is_deleting AND NOT ${HAS_EXPIRED_ROWS_SQL} AND NOT ${HAS_EXPIRED_DAYS_SQL}`);
 }
 
 export async function fence(move?: FenceMove): Promise<Fences> {

@@ -5,7 +5,7 @@ import { database, type Session } from "@/lib/db/session";
 import { array, columnsSql, type Sql, sql } from "@/lib/db/sql";
 import type { SpanLink } from "@/lib/trace/span-nodes";
 import { HORIZON_SQL } from "../retention/horizon";
-import { IS_SPAN_SQL, startSql } from "./stored-spans";
+import { IS_SPAN_SQL, type SpanTable, startSql } from "./stored-spans";
 
 /** A child usually ends before its parent, and exporters give up retrying within minutes. */
 const LINK_LIFETIME_MS = HOUR;
@@ -37,11 +37,11 @@ export async function keepLinks(session: Session, links: SpanLink[]): Promise<vo
 }
 
 /** The links with these ids and those above them, up to the first that has become a row. */
-export async function linksFrom(session: Session, ids: string[]): Promise<SpanLink[]> {
+export async function linksFrom({ session, name }: SpanTable, ids: string[]): Promise<SpanLink[]> {
   if (ids.length === 0) return [];
   const linkSql = (id: Sql): Sql => sql`(
     SELECT parent_id, span::text FROM span_links
-    WHERE id = ${id} AND NOT EXISTS (SELECT FROM traces WHERE id = ${id} AND ${IS_SPAN_SQL} OFFSET 0) OFFSET 0)`;
+    WHERE id = ${id} AND NOT EXISTS (SELECT FROM ${name} WHERE id = ${id} AND ${IS_SPAN_SQL} OFFSET 0) OFFSET 0)`;
   // UNION ends the climb on a ring of parents.
   const found = await session.select<{ span: SpanLink }>(sql`
     WITH RECURSIVE chain AS (

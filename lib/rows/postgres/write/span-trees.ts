@@ -1,14 +1,13 @@
 import { inBatchesOf } from "@/lib/base/in-batches";
 import { inTransaction, type Session } from "@/lib/db/session";
-import { array, sql } from "@/lib/db/sql";
+import { array, type Sql, sql } from "@/lib/db/sql";
 import type { StoredRow } from "@/lib/trace/row";
 import type { SpanLink, SpanNode } from "@/lib/trace/span-nodes";
 import { type RowIdentity, type SpanTree, STEP_ROWS, type WriteOutcome } from "../../writes";
-import { changeRows } from "./change-rows";
 import { requirePriceVersion } from "./fences";
-import { insertRows } from "./insert-rows";
+import type { RowWriter } from "./row-writer";
 import { keepLinks, linksFrom } from "./span-links";
-import { begunTraces, parentsAmong, storedSpans } from "./stored-spans";
+import { begunTraces, parentsAmong, type SpanTable, storedSpans } from "./stored-spans";
 
 /** The first key of these advisory locks, "otlp" in ASCII. */
 const LOCK_CLASS = 0x6f746c70;
@@ -34,7 +33,7 @@ export async function lockTraces(session: Session, traceIds: string[]): Promise<
 
 /** The sent links, and the stored ones that lie above a row. A chain of plain spans with no row below is not climbed. */
 async function reachableLinks(
-  session: Session,
+  table: SpanTable,
   rows: StoredRow[],
   links: SpanLink[],
   begun: string[],
@@ -44,18 +43,18 @@ async function reachableLinks(
   const mayBeParents = begun.length > 0 ? [...reachable.keys()] : [];
   const aboveRows = new Set([
     ...rows.flatMap(({ parent_id }) => parent_id ?? []),
-    ...(await parentsAmong(session, mayBeParents)),
+    ...(await parentsAmong(table, mayBeParents)),
   ]);
   // A set's iterator also visits what is added on the way.
   for (const id of aboveRows) aboveRows.add(reachable.get(id)?.parent_id ?? id);
   const unknown = [...aboveRows].filter((id) => !rowIds.has(id) && !reachable.has(id));
-  for (const link of await linksFrom(session, unknown)) reachable.set(link.id, link);
+  for (const link of await linksFrom(table, unknown)) reachable.set(link.id, link);
   return reachable;
 }
 
 /** Most traces arrive in one export, and have nothing to be read. */
 async function readRelated(
-  session: Session,
+  table: SpanTable,
   tree: SpanTree,
   rows: StoredRow[],
   links: Map<string, SpanLink>,
@@ -64,7 +63,7 @@ async function readRelated(
   if (begun.length === 0) return [];
   const traces = new Set<string | null>(begun);
   return tree.related(
-    storedSpans(session, begun),
+    storedSpans(table, begun),
     rows.filter(({ trace_id }) => traces.has(trace_id)),
     new Map([...links].filter(([, { trace_id }]) => traces.has(trace_id))),
   );
@@ -73,14 +72,25 @@ async function readRelated(
 const inKeyOrder = (a: RowIdentity, b: RowIdentity): number =>
   a.id === b.id ? a.retry_count - b.retry_count : a.id < b.id ? -1 : 1;
 
-export function insertSpans(rows: StoredRow[], priceVersion: number, tree: SpanTree): Promise<WriteOutcome[]> {
+export interface SpanWriter extends RowWriter {
+  /** The table in Postgres that has the spans' rows. */
+  spans: Sql;
+}
+
+export function insertSpans(
+  { spans, insertRows, changeRows }: SpanWriter,
+  rows: StoredRow[],
+  priceVersion: number,
+  tree: SpanTree,
+): Promise<WriteOutcome[]> {
   const { links } = tree;
   const traceIds = [...new Set([...rows, ...links].map(({ trace_id }) => trace_id!))];
   return inTransaction(async (session) => {
+    const table = { session, name: spans };
     await lockTraces(session, traceIds);
-    const begun = await begunTraces(session, traceIds);
-    const reachable = await reachableLinks(session, rows, links, begun);
-    const related = await readRelated(session, tree, rows, reachable, begun);
+    const begun = await begunTraces(table, traceIds);
+    const reachable = await reachableLinks(table, rows, links, begun);
+    const related = await readRelated(table, tree, rows, reachable, begun);
     const { added, outdated, change } = tree.settle(rows, related, reachable);
     // The price version is held before any row, as repricing holds it.
     if (outdated.length > 0) await requirePriceVersion(session, priceVersion);

@@ -8,10 +8,13 @@ import { columnList } from "../row-transfer";
 /** The row was made from a span. The indexes on spans have this condition, so it must stay as it is written there. */
 export const IS_SPAN_SQL = sql`(own_labels IS NOT NULL OR (octet_length(trace_id) = 32 AND starts_with(id, trace_id)))`;
 
-const NODE_COLUMNS = columnList([...NODE_FIELDS]);
+/** A table with the columns of `traces`, as a transaction sees it. */
+export interface SpanTable {
+  session: Session;
+  name: Sql;
+}
 
-const spansSql = (condition: Sql): Sql =>
-  sql`(SELECT ${NODE_COLUMNS} FROM traces WHERE ${condition} AND ${IS_SPAN_SQL} OFFSET 0)`;
+const NODE_COLUMNS = columnList([...NODE_FIELDS]);
 
 /**
  * Where a recursive query starts. Postgres sizes its table of visited rows by an estimate, and clearing one for millions
@@ -21,24 +24,26 @@ const spansSql = (condition: Sql): Sql =>
 export const startSql = (ids: string[]): Sql => sql`unnest((SELECT ${array(ids, "text")})) wanted`;
 
 /** Those of the traces that have any stored row. */
-export async function begunTraces(session: Session, traceIds: string[]): Promise<string[]> {
+export async function begunTraces({ session, name }: SpanTable, traceIds: string[]): Promise<string[]> {
   const found = await session.select<{ wanted: string }>(sql`
     SELECT wanted FROM unnest(${array(traceIds, "text")}) wanted,
-      LATERAL (SELECT FROM traces WHERE trace_id = wanted LIMIT 1) first`);
+      LATERAL (SELECT FROM ${name} WHERE trace_id = wanted LIMIT 1) first`);
   return found.map(({ wanted }) => wanted);
 }
 
 /** Those of the ids that have a row directly below them. */
-export async function parentsAmong(session: Session, ids: string[]): Promise<string[]> {
+export async function parentsAmong({ session, name }: SpanTable, ids: string[]): Promise<string[]> {
   if (ids.length === 0) return [];
   const found = await session.select<{ wanted: string }>(sql`
     SELECT wanted FROM unnest(${array(ids, "text")}) wanted,
-      LATERAL (SELECT FROM traces WHERE parent_id = wanted AND ${IS_SPAN_SQL} LIMIT 1) first`);
+      LATERAL (SELECT FROM ${name} WHERE parent_id = wanted AND ${IS_SPAN_SQL} LIMIT 1) first`);
   return found.map(({ wanted }) => wanted);
 }
 
-export function storedSpans(session: Session, traceIds: string[]): StoredSpans {
+export function storedSpans({ session, name }: SpanTable, traceIds: string[]): StoredSpans {
   const traces = new Set<string | null>(traceIds);
+  const spansSql = (condition: Sql): Sql =>
+    sql`(SELECT ${NODE_COLUMNS} FROM ${name} WHERE ${condition} AND ${IS_SPAN_SQL} OFFSET 0)`;
 
   async function read(query: Sql): Promise<SpanNode[]> {
     const nodes = await session.select<Omit<SpanNode, "timestamp"> & { timestamp: string }>(query);

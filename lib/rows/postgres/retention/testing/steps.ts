@@ -13,7 +13,7 @@ export async function resetData(): Promise<void> {
       sql`TRUNCATE traces, pending, span_links, statement_lines, statements, erasures, expired_usage, audit_log`,
     );
     await session.execute(
-      sql`UPDATE retention SET days = NULL, horizon = DEFAULT, lost_before = DEFAULT, lifts = 0, is_deleting = false`,
+      sql`UPDATE retention SET days = NULL, horizon = DEFAULT, lost_before = DEFAULT, summed_before = DEFAULT, lifts = 0, is_deleting = false`,
     );
   });
   while (await rebuildStep());

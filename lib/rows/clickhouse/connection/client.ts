@@ -1,0 +1,160 @@
+import { Readable } from "node:stream";
+import { json } from "node:stream/consumers";
+import { type ClickHouseClient, ClickHouseLogLevel, type ClickHouseSettings, createClient } from "@clickhouse/client";
+import { currentAsker, stopIfLeft } from "@/lib/base/asker";
+import { AppError, isAppError } from "@/lib/base/errors";
+import { gate } from "@/lib/base/gate";
+import { processWide } from "@/lib/base/process-wide";
+import { MINUTE } from "@/lib/base/time-range";
+import type { Sql } from "@/lib/db/sql";
+import { readAddress } from "./address";
+import { refusalOf, unavailable } from "./errors";
+import { render } from "./render";
+
+const QUERIES_AT_ONCE = 8;
+const MOST_WAITING = 400;
+const LONGEST_QUERY_MS = 10 * MINUTE;
+/** A batch takes well under a second. One that is given up is sent again. */
+const LONGEST_INSERT_MS = 30_000;
+const PING_EVERY_MS = 2000;
+const LONGEST_PING_MS = 5000;
+
+const FOR_ALL: ClickHouseSettings = {
+  // Otherwise an error can come after a 200 and half an answer.
+  wait_end_of_query: 1,
+  max_query_size: String(2 ** 26),
+  max_ast_elements: String(2 ** 22),
+  max_expanded_ast_elements: String(2 ** 22),
+};
+
+const FOR_READS: ClickHouseSettings = {
+  readonly: "2",
+  cancel_http_readonly_queries_on_client_close: 1,
+  max_execution_time: LONGEST_QUERY_MS / 1000,
+  output_format_json_quote_64bit_integers: 0,
+  cast_keep_nullable: 1,
+  enable_shared_storage_snapshot_in_query: 1,
+  // A replica that lacks a batch refuses to answer, and no shard is left out.
+  select_sequential_consistency: "1",
+  skip_unavailable_shards: 0,
+};
+
+const FOR_INSERTS: ClickHouseSettings = {
+  async_insert: 0,
+  insert_deduplicate: 1,
+  max_partitions_per_insert_block: "0",
+};
+
+/** The reply waits until most replicas of every shard have their rows. Sequential reads need such inserts to take turns. */
+const FOR_CLUSTER_INSERTS: ClickHouseSettings = {
+  distributed_foreground_insert: 1,
+  insert_quorum: "auto",
+  insert_quorum_parallel: 0,
+};
+
+const shared = processWide("clickhouse", (): { client?: ClickHouseClient; ping?: Promise<boolean> } => ({}));
+
+function client(): ClickHouseClient {
+  if (shared.client) return shared.client;
+  const { origin, username, password } = readAddress();
+  return (shared.client = createClient({
+    url: origin,
+    username,
+    password,
+    application: "tokenscope",
+    max_open_connections: 4 * QUERIES_AT_ONCE,
+    request_timeout: LONGEST_QUERY_MS + MINUTE,
+    clickhouse_settings: FOR_ALL,
+    log: { level: ClickHouseLogLevel.OFF },
+  }));
+}
+
+export async function closeClickHouse(): Promise<void> {
+  const { client: open } = shared;
+  shared.client = undefined;
+  await open?.close();
+}
+
+export function isAnswering(): Promise<boolean> {
+  return (shared.ping ??= client()
+    .ping({ select: false, abort_signal: AbortSignal.timeout(LONGEST_PING_MS) })
+    .then(({ success }) => success)
+    .finally(() => (shared.ping = undefined)));
+}
+
+/** A request may take minutes, so a server that has stalled is told from a busy one by pings. */
+async function watched<Result>(send: (signal: AbortSignal) => Promise<Result>, ends?: AbortSignal): Promise<Result> {
+  const request = new AbortController();
+  const abort = (): void => request.abort();
+  const timer = setInterval(() => void isAnswering().then((isUp) => isUp || abort()), PING_EVERY_MS);
+  ends?.addEventListener("abort", abort);
+  try {
+    return await send(request.signal);
+  } finally {
+    clearInterval(timer);
+    ends?.removeEventListener("abort", abort);
+  }
+}
+
+function rethrow(error: unknown): never {
+  throw isAppError(error) ? error : unavailable(error);
+}
+
+function explainRead(error: unknown): never {
+  stopIfLeft();
+  const refusal = refusalOf(error);
+  const fix = "Add a filter, group by less, or use a shorter range.";
+  if (refusal === "TOO_MANY_ROWS") throw new AppError(422, "too_many_groups", `This query has too many groups. ${fix}`);
+  if (refusal !== "TIMEOUT_EXCEEDED") rethrow(error);
+  throw new AppError(422, "too_long", `Reading these rows takes over ${LONGEST_QUERY_MS / MINUTE} minutes. ${fix}`);
+}
+
+function read(query: Sql, format: string, settings?: ClickHouseSettings): Promise<unknown> {
+  const asked = { query: `${render(query)} FORMAT ${format}`, clickhouse_settings: { ...FOR_READS, ...settings } };
+  return watched(async (signal) => {
+    const { stream } = await client().exec({ ...asked, abort_signal: signal });
+    // The client's own signal ends with the reply's headers.
+    signal.addEventListener("abort", () => stream.destroy(new Error("The reply was given up.")));
+    return json(stream);
+  }, currentAsker()?.signal).catch(explainRead);
+}
+
+const inTurn = gate({ name: "ClickHouse queries", room: QUERIES_AT_ONCE, mostWaiting: MOST_WAITING });
+
+/** A query's columns, by position. Names are left out because in ClickHouse an alias hides the column of its name. */
+export async function selectColumns<Columns extends unknown[][]>(
+  query: Sql,
+  settings?: ClickHouseSettings,
+): Promise<Columns> {
+  const reply = await inTurn(() => read(query, "JSONColumnsWithMetadata", settings));
+  const { meta, data } = reply as { meta: { name: string }[]; data: Record<string, unknown[]> };
+  return meta.map(({ name }) => data[name] ?? []) as Columns;
+}
+
+/** A query's rows, by name. It waits behind no other query, so it is for short ones. */
+export async function selectNamed<Row>(query: Sql): Promise<Row[]> {
+  return ((await read(query, "JSON")) as { data: Row[] }).data;
+}
+
+export async function execute(statement: Sql, settings?: ClickHouseSettings): Promise<void> {
+  const asked = { query: render(statement), clickhouse_settings: settings };
+  await watched((signal) => client().command({ ...asked, abort_signal: signal })).catch(rethrow);
+}
+
+/** Inserts rows in RowBinary. ClickHouse ignores what it has already taken under the same token. */
+export async function insertOnce(into: Sql, token: string, payloads: Buffer[]): Promise<void> {
+  const send = async (signal: AbortSignal): Promise<void> => {
+    const { stream } = await client().exec({
+      query: `INSERT INTO ${render(into)} FORMAT RowBinary`,
+      values: Readable.from(payloads, { objectMode: false }),
+      clickhouse_settings: {
+        ...FOR_INSERTS,
+        ...(readAddress().cluster !== null && FOR_CLUSTER_INSERTS),
+        insert_deduplication_token: token,
+      },
+      abort_signal: signal,
+    });
+    stream.resume();
+  };
+  await watched(send, AbortSignal.timeout(LONGEST_INSERT_MS)).catch(rethrow);
+}

@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { stopIfLeft, unasked } from "@/lib/base/asker";
+import type { Job } from "@/lib/base/job";
+import { processWide } from "@/lib/base/process-wide";
+import { isEmbedded } from "@/lib/db/is-embedded";
+import { database } from "@/lib/db/session";
+import { sql, trusted } from "@/lib/db/sql";
+import { insertOnce } from "../connection/client";
+import { outage } from "../connection/errors";
+import { type Table, tableOf } from "../table/names";
+import { readDaySums } from "./audit";
+import { type Batch, closeBatch, readBatch, releaseBatch, sumsBefore, takeBatch } from "./batches";
+import { countQueued, noteQueued } from "./queue";
+
+/** ClickHouse prefers few, large inserts. Nobody waits for these: a read ships what it needs. */
+const GATHER_MS = 2000;
+const GATHER_ROWS = 30_000;
+const PATIENCE_MS = 12_000;
+const POLL_MS = 25;
+const BATCHES_PER_VACUUM = 100;
+const ROWS_PER_VACUUM = 50_000;
+
+const shipper = processWide("shipper", () => ({ shipping: null as Promise<boolean> | null, rows: 0, batches: 0 }));
+
+/**
+ * A table that is not replicated notes a token before it adds the part. If it was killed between the two, it ignores the resend
+ * too. So the days of a resend are checked. A replicated one commits both at once.
+ */
+async function lostDaysOf(batch: Batch, table: Table): Promise<number[]> {
+  if (!batch.isResend || table.cluster !== null) return [];
+  const before = await sumsBefore(batch);
+  if (before.size === 0) return [];
+  const held = await readDaySums(table, [...before.keys()]);
+  return [...before].filter(([day, sums]) => (held.get(day) ?? "0 0") === sums).map(([day]) => day);
+}
+
+/** Sends one batch. Gives false if nothing waits, or another shipper is at work. */
+export async function shipBatch(): Promise<boolean> {
+  const batch = await takeBatch();
+  if (!batch) return false;
+  try {
+    const table = tableOf(batch.tableId);
+    const rows = await readBatch(batch);
+    if (rows) await insertOnce(sql`${table.all} (${trusted(rows.columns)})`, batch.token, rows.payloads);
+    const shipped = await closeBatch(batch, await lostDaysOf(batch, table));
+    noteQueued(-shipped);
+    shipper.rows += shipped;
+    shipper.batches++;
+    return true;
+  } catch (error) {
+    await releaseBatch(batch);
+    throw error;
+  }
+}
+
+const shipOrJoin = (): Promise<boolean> =>
+  (shipper.shipping ??= unasked(shipBatch).finally(() => (shipper.shipping = null)));
+
+async function isQueued(seq: number): Promise<boolean> {
+  return (await database.rows(sql`SELECT 1 FROM outbox WHERE seq <= ${String(seq)}::int8 LIMIT 1`)).length > 0;
+}
+
+/** Returns once ClickHouse has every entry up to `seq`, which was queued a moment ago. It sends them itself if nobody else does. */
+export async function shipThrough(seq: number): Promise<void> {
+  const deadline = performance.now() + PATIENCE_MS;
+  do {
+    stopIfLeft();
+    if (performance.now() > deadline) {
+      const cause = `${(await countQueued()).toLocaleString("en-US")} rows have yet to reach it, and no figure is given without them.`;
+      throw outage("clickhouse_behind", `${cause} Try again shortly.`);
+    }
+    if (!(await shipOrJoin())) await sleep(POLL_MS);
+  } while (await isQueued(seq));
+}
+
+/** Autovacuum would leave a minute's dead entries in the way of every read, and the embedded database has none. */
+async function vacuumOutbox(): Promise<void> {
+  Object.assign(shipper, { rows: 0, batches: 0 });
+  // Behind a pooler the search path is set for each transaction, and VACUUM runs in none.
+  const [found] = await database.rows<{ schema: string }>(sql`SELECT quote_ident(current_schema()) AS schema`);
+  const tables = isEmbedded() ? ["outbox", "row_store", "shipped_days", "day_changes"] : ["outbox"];
+  const names = tables.map((name) => `${found!.schema}.${name}`);
+  await database.execute(sql`VACUUM (SKIP_LOCKED, TRUNCATE false) ${trusted(names.join())}`);
+}
+
+export function shipping(gatherMs: number = GATHER_MS): Job {
+  let shippedAt = -Infinity;
+  return {
+    name: "shipping",
+    restMs: 250,
+    async step() {
+      if (shipper.rows >= ROWS_PER_VACUUM || shipper.batches >= BATCHES_PER_VACUUM) await vacuumOutbox();
+      const queued = await countQueued();
+      if (queued === 0 || (queued < GATHER_ROWS && performance.now() - shippedAt < gatherMs)) return false;
+      shippedAt = performance.now();
+      return shipOrJoin();
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { firstReaching } from "@/lib/base/first-reaching";
+import { anyOf, empty, joined, list, type Sql, sql, trusted } from "@/lib/db/sql";
+import { type GroupTotals, refuseTooManyTotals, totalsLimit } from "@/lib/query/aggregation";
+import type { TimedAggregation } from "@/lib/query/by-outcome";
+import { Sketch } from "@/lib/query/sketch";
+import type { DimensionValue } from "@/lib/trace/dimensions";
+import type { Partials } from "../../tally";
+import { selectColumns } from "../connection/client";
+import { fieldSql, signedMeasureSql, testSql } from "../table/dialect";
+import { countsByBinSql, countsByValueSql, startSql } from "../table/totals";
+import { type Counts, ExactGroup } from "./exact-group";
+import { isKnownInSql, OUTCOME_TIME, roughOutcomeSql } from "./outcome-time";
+import type { Piece } from "./plan";
+import type { View } from "./view";
+
+interface Added {
+  size: number;
+  /** With buckets, the first is the time at which a group's bucket starts. */
+  keys: DimensionValue[][];
+  sums: number[][];
+  counts: Counts[][];
+}
+
+const sketch = new Sketch();
+
+/** A group's place among the winners, from 1, or 0 for the rest. No stored value is empty or holds a NUL. */
+function rankSql({ groupBy, only = [] }: TimedAggregation): Sql {
+  const names = groupBy.map((dimension) => sql`ifNull(toString(${fieldSql(dimension)}), '')`);
+  const winners = only.map((group) => group.map((value) => String(value ?? "")).join("\0"));
+  const name = names.length > 1 ? sql`concatWithSeparator(char(0), ${list(names)})` : names[0]!;
+  return sql`transform(${name}, ${winners}, ${winners.map((_, at) => at + 1)}, 0)`;
+}
+
+function pieceSql(view: View, aggregation: TimedAggregation, { grain, ranges }: Piece, isExact: boolean): Sql {
+  const { range, conditions, buckets, groupBy, only, measures, distributions, byOutcome } = aggregation;
+  const time = grain === null ? sql`"timestamp"` : startSql(grain);
+  const placed = !byOutcome ? time : isExact ? OUTCOME_TIME : roughOutcomeSql(range);
+  const keys = [
+    ...(buckets ? [sql`toInt64(roundDown(${placed}, ${buckets.starts}))`] : []),
+    ...(only ? [rankSql(aggregation)] : groupBy.map(fieldSql)),
+  ];
+  const countsSql = isExact ? countsByValueSql : countsByBinSql;
+  const selected = [...keys, ...measures.map(signedMeasureSql), ...distributions.map(countsSql)];
+  const isInRange = byOutcome
+    ? isKnownInSql(range)
+    : anyOf(ranges.map(({ from, to }) => sql`${time} >= ${from} AND ${time} < ${to}`));
+  return sql`
+    SELECT ${list(selected.map((column, at) => sql`${column} AS ${trusted(`c${at}`)}`))} FROM ${view.table.all}
+    WHERE ${isInRange} AND ${testSql(conditions)}
+    ${keys.length > 0 ? trusted(`GROUP BY ${keys.map((_, at) => `c${at}`).join()}`) : empty}
+    HAVING sum(sign) > 0 LIMIT ${totalsLimit(aggregation) + 1}`;
+}
+
+/** In one statement, so that all the pieces show one moment. A group comes once for each piece that has it. */
+async function addUp(view: View, aggregation: TimedAggregation, pieces: Piece[], isExact: boolean): Promise<Added> {
+  const { measures, distributions } = aggregation;
+  const limit = totalsLimit(aggregation);
+  const query = joined(
+    pieces.map((piece) => sql`(${pieceSql(view, aggregation, piece, isExact)})`),
+    "UNION ALL",
+  );
+  // Twice the limit, as groups whose rows were all taken away count too. It stops ClickHouse before it runs short of memory.
+  const columns = await selectColumns(query, { max_rows_to_group_by: String(2 * limit + 10_000) });
+  const size = columns[0]!.length;
+  refuseTooManyTotals(Math.ceil(size / pieces.length), aggregation);
+  const counts = columns.splice(columns.length - distributions.length) as Counts[][];
+  const sums = columns.splice(columns.length - measures.length).map((column) => column.map(Number));
+  return { size, keys: columns as DimensionValue[][], sums, counts };
+}
+
+function sketchesOf(column: Counts[]): Partials["bytes"][number] {
+  const stored = column.map(([bins, counts]) => {
+    sketch.clear();
+    bins.forEach((bin, at) => sketch.addBin(bin, counts[at]!));
+    return sketch.toBytes()?.slice() ?? new Uint8Array();
+  });
+  return { all: Buffer.concat(stored), lengths: stored.map(({ length }) => length) };
+}
+
+/** Sums are exact, and percentiles within 1%. */
+export async function readPartials(view: View, aggregation: TimedAggregation, pieces: Piece[]): Promise<Partials> {
+  const { counts, ...added } = await addUp(view, aggregation, pieces, false);
+  return { ...added, bytes: counts.map(sketchesOf), holds: "sketches" };
+}
+
+/** Puts each bucket's number in place of a time that lies in it. */
+export function numberBuckets<Some extends Pick<Partials, "keys">>({ buckets }: TimedAggregation, some: Some): Some {
+  if (!buckets) return some;
+  const { starts, slots } = buckets;
+  const [times = [], ...others] = some.keys;
+  const places = times.map((time) => firstReaching(Number(time) + 1, starts.length, (at) => starts[at]!) - 1);
+  return { ...some, keys: [slots ? places.map((at) => slots[at]!) : places, ...others] };
+}
+
+export function placeOf(
+  { buckets, only }: TimedAggregation,
+  keys: DimensionValue[],
+): Pick<GroupTotals, "bucket" | "group"> {
+  const group = keys.slice(buckets ? 1 : 0);
+  return { bucket: buckets ? Number(keys[0]) : 0, group: only ? (only[Number(group[0]) - 1] ?? null) : group };
+}
+
+/** For a few rows: their values are fetched, so every figure is exact. */
+export async function addUpExactly(view: View, aggregation: TimedAggregation): Promise<GroupTotals[]> {
+  const { range, measures, distributions } = aggregation;
+  const added = await addUp(view, aggregation, [{ grain: null, ranges: [range] }], true);
+  const { size, keys, sums, counts } = numberBuckets(aggregation, added);
+  const groups = new Map<string, ExactGroup>();
+  for (let row = 0; row < size; row++) {
+    const own = keys.map((column) => column[row]!);
+    const name = JSON.stringify(own);
+    const group =
+      groups.get(name) ?? groups.set(name, new ExactGroup(placeOf(aggregation, own), aggregation)).get(name)!;
+    measures.forEach((measure, at) => group.addSum(measure, sums[at]![row]!));
+    distributions.forEach((field, at) => group.addValues(field, counts[at]![row]!));
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,42 @@
+import type { TimeRange } from "@/lib/base/time-range";
+import type { TimedAggregation } from "@/lib/query/by-outcome";
+import type { RollupDimension } from "@/lib/trace/dimensions";
+import { TOTALS } from "../table/totals";
+
+/** Ranges that are read from the totals of one grain or, with none, from the rows. */
+export interface Piece {
+  grain: number | null;
+  ranges: TimeRange[];
+}
+
+/** The grains of the totals that can answer a question, longest first. Each of their rows must lie within one bucket. */
+export function grainsFor({ groupBy, conditions, buckets, range, byOutcome }: TimedAggregation): number[] {
+  if (byOutcome) return [];
+  const fields = [...groupBy, ...conditions.map(({ field }) => field)] as RollupDimension[];
+  const cuts = buckets?.starts.filter((start) => start > range.from) ?? [];
+  const usable = TOTALS.filter(
+    ({ dimensions, grain }) =>
+      fields.every((field) => dimensions.includes(field)) && cuts.every((cut) => cut % grain === 0),
+  );
+  return [...new Set(usable.map(({ grain }) => grain))];
+}
+
+/** Fills a range with the longest grain that fits, its ends with the next, and leaves the rest to the rows. */
+export function piecesOf(range: TimeRange, grains: number[]): Piece[] {
+  const pieces: Piece[] = [];
+  let left = [range];
+  for (const grain of grains) {
+    const ranges: TimeRange[] = [];
+    left = left.flatMap(({ from, to }) => {
+      const whole = { from: Math.ceil(from / grain) * grain, to: Math.floor(to / grain) * grain };
+      if (whole.from >= whole.to) return { from, to };
+      ranges.push(whole);
+      return [
+        { from, to: whole.from },
+        { from: whole.to, to },
+      ].filter((end) => end.from < end.to);
+    });
+    pieces.push({ grain, ranges });
+  }
+  return [...pieces, { grain: null, ranges: left }].filter(({ ranges }) => ranges.length > 0);
+}

@@ -1,0 +1,79 @@
+import { database } from "@/lib/db/session";
+import type { Selection } from "@/lib/query/aggregation";
+import { clampRange } from "@/lib/query/horizon";
+import { confined, type Confinement, isConfined, visibleTo } from "../confinement";
+import { totalsOf } from "../postgres/read/totals";
+import { fence } from "../postgres/write/fences";
+import type { RowStore, StoreMaintenance } from "../row-store";
+import { acceptDays, auditing } from "./outbox/audit";
+import { countQueued } from "./outbox/queue";
+import { shipping } from "./outbox/ship";
+import { countRows } from "./read/count";
+import { extentOf, tenantNames, totalsOfImport } from "./read/extent";
+import { findRows } from "./read/find";
+import { findRecent } from "./read/find-recent";
+import { readHeadroom } from "./read/headroom";
+import { everyPage, findPage } from "./read/list";
+import { sampleRows } from "./read/sample";
+import { readSnapshot } from "./read/snapshot";
+import { surveyRows } from "./read/survey";
+import { currentView, requireWhole, type View } from "./read/view";
+import { fillTotals } from "./table/create";
+import { append } from "./write/append";
+import { change } from "./write/change-rows";
+import { erase } from "./write/erase";
+import { expire } from "./write/expire";
+import { pruning } from "./write/prune";
+
+/** Narrows what is asked to what may be seen. `read` and all below it can then take the selection as it stands. */
+async function within<Asked extends Selection, Result>(
+  confinement: Confinement,
+  asked: Asked,
+  read: (view: View, asked: Asked) => Result | Promise<Result>,
+): Promise<Result> {
+  const view = await currentView();
+  const range = clampRange(asked.range, view.horizon);
+  requireWhole(view, range);
+  return read(view, { ...asked, range, conditions: confined(confinement, asked.conditions) });
+}
+
+export const clickHouseStore: RowStore = {
+  snapshot: readSnapshot,
+  async list(confinement, request) {
+    const { rows, next } = await within(confinement, request, findPage);
+    return { rows: visibleTo(confinement, rows), next };
+  },
+  async *everyPage(confinement, request) {
+    for await (const rows of await within(confinement, request, everyPage)) yield visibleTo(confinement, rows);
+  },
+  async find(confinement, lookup) {
+    const recent = isConfined(confinement) ? null : await findRecent(database, lookup);
+    return recent ?? visibleTo(confinement, await findRows(await currentView(), lookup, confined(confinement)));
+  },
+  sample: async (confinement, sampling) => visibleTo(confinement, await within(confinement, sampling, sampleRows)),
+  survey: (confinement, survey) => within(confinement, survey, surveyRows),
+  count: (confinement, counting) => within(confinement, counting, countRows),
+  headroom: async (confinement, selection, slices) =>
+    isConfined(confinement) ? [] : within(confinement, selection, (view, kept) => readHeadroom(view, kept, slices)),
+  extent: async (confinement, conditions) => extentOf(await currentView(), confined(confinement, conditions)),
+  tenants: async (confinement) => tenantNames(await currentView(), confined(confinement)),
+  // Rows that are not stored are added up by Postgres, which is at hand.
+  totals: async (confinement, of) =>
+    Array.isArray(of)
+      ? totalsOf(of, confined(confinement))
+      : totalsOfImport(await currentView(), of.importId, confined(confinement)),
+  append,
+  change,
+  erase,
+  expire: (_limit, priceVersion) => expire(priceVersion),
+  fence,
+};
+
+export const clickHouseMaintenance: StoreMaintenance = {
+  jobs: () => [shipping(), auditing(), pruning()],
+  async rebuild() {
+    await fillTotals((await currentView()).table);
+    await acceptDays();
+  },
+  status: async () => ({ pendingRows: await countQueued(), rebuildingBefore: null }),
+};

@@ -1,0 +1,62 @@
+import { type FieldType, STORED_FIELDS } from "@/lib/trace/fields";
+import type { RowColumn } from "../../reads";
+
+/** How a value is written. `JSON` is a String that holds JSON. */
+export type BaseType = "String" | "JSON" | "Bool" | "Int32" | "Int64" | "Float64";
+
+export interface Column {
+  name: Exclude<RowColumn, "metadata">;
+  base: BaseType;
+  isNullable: boolean;
+  /** Its type and codec. */
+  definition: string;
+}
+
+const BASE_TYPES: Record<FieldType, BaseType> = {
+  text: "String",
+  label: "String",
+  word: "String",
+  boolean: "Bool",
+  // Epoch milliseconds. DateTime64 ends in the year 2299, and a row's time does not.
+  time: "Int64",
+  count: "Int32",
+  http_status: "Int32",
+  milliseconds: "Float64",
+  usd: "Float64",
+  worked_out: "Float64",
+  json: "JSON",
+  usage: "JSON",
+  billed_items: "JSON",
+  headers: "JSON",
+  metadata: "JSON",
+  names: "JSON",
+};
+
+function columnOf({ column, type, use, required }: (typeof STORED_FIELDS)[number]): Column {
+  const base = column.endsWith("_nanos") ? "Int64" : BASE_TYPES[type];
+  const plain = base === "JSON" ? "String" : base;
+  const nullable = required ? plain : `Nullable(${plain})`;
+  const hasFewValues = base === "String" && (type === "word" || use === "dimension" || use === "context");
+  const packing = type === "time" ? "Delta, " : base.startsWith("Int") ? "T64, " : "";
+  const definition = `${hasFewValues ? `LowCardinality(${nullable})` : nullable} CODEC(${packing}ZSTD(1))`;
+  return { name: column as Column["name"], base, isNullable: !required, definition };
+}
+
+/** A row's fields, but for its metadata. */
+export const FIELD_COLUMNS: Column[] = STORED_FIELDS.filter(({ type }) => type !== "metadata").map(columnOf);
+
+/** Every column, in the order in which a row is written. */
+export const COLUMN_DEFINITIONS: Record<string, string> = {
+  ...Object.fromEntries(FIELD_COLUMNS.map(({ name, definition }) => [name, definition])),
+  // Every value is text, as filters and groups take it. The next column has a letter for each one's type.
+  metadata: "Map(LowCardinality(String), String) CODEC(ZSTD(1))",
+  metadata_types: "LowCardinality(Nullable(String)) CODEC(ZSTD(1))",
+  // A row is taken away by a copy of it whose sign is -1, and merges drop the two.
+  sign: "Int8 CODEC(ZSTD(1))",
+  // Drawn for each commit, so that a copy is not taken for that of a later form of its row.
+  version: "Int32 CODEC(ZSTD(1))",
+};
+
+export const COLUMN_LIST: string = Object.keys(COLUMN_DEFINITIONS)
+  .map((name) => `"${name}"`)
+  .join();

@@ -1,0 +1,35 @@
+import { list, type Sql, sql, trusted } from "@/lib/db/sql";
+import { conditionsIn } from "../../sql/conditions";
+import type { Dialect } from "../../sql/dialect";
+import { listsIn } from "../../sql/lists";
+import { measuresIn } from "../../sql/measures";
+import { targetsIn } from "../../sql/targets";
+
+const value: Dialect["value"] = (given, type): Sql => sql`${type === "text" ? String(given) : given}`;
+
+const CLICKHOUSE: Dialect = {
+  value,
+  instant: (at) => sql`${at}`,
+  epochMs: (time) => time,
+  isAnyOf: (tested, values, type) => sql`${tested} IN (${list(values.map((each) => value(each, type)))})`,
+  // An IN of a dictionary's null gives 0 in some places and null in others, and this is right for both.
+  isNotTrue: (test) => sql`NOT ifNull(${test}, false)`,
+  asBoolean: (test) => sql`toBool(${test})`,
+  contains: (tested, text) => sql`position(lowerUTF8(toString(${tested})), lowerUTF8(${text})) > 0`,
+  lower: (text) => sql`lower(${text})`,
+  startsWith: (tested, text) => sql`startsWith(${tested}, ${text})`,
+  matches: (tested, pattern) => sql`match(${tested}, ${pattern})`,
+  metadataText: (key) => sql`nullIf(metadata[${key}], '')`,
+  metadataNumber: (key) =>
+    sql`if(substring(metadata_types, greatest(1, indexOf(mapKeys(metadata), ${key})), 1) = 'n', toFloat64OrNull(metadata[${key}]), NULL)`,
+  hasValue: (column) => trusted(`"${column === "metadata" ? "metadata_types" : column}" IS NOT NULL`),
+  edgesReached: (tested, edges) =>
+    sql`if(${tested} IS NULL, NULL, arrayCount(edge -> edge <= assumeNotNull(${tested}), ${edges}))`,
+  signed: (column) => trusted(column.endsWith("_nanos") ? `toInt128(sign * ${column})` : `sign * ${column}`),
+};
+
+export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(CLICKHOUSE);
+export const { signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(CLICKHOUSE);
+export const { isTargetRowSql } = targetsIn(CLICKHOUSE);
+export const { sortedSql, orderSql, followsSql, isAfterIdentitySql, isAfterPlaceSql, countKeySql } =
+  listsIn(CLICKHOUSE);

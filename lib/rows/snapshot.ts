@@ -1,0 +1,42 @@
+import type { Aggregation, Aggregator, GroupTotals } from "@/lib/query/aggregation";
+import type { Condition } from "@/lib/query/filters";
+import { clampRange } from "@/lib/query/horizon";
+import { withToolCost } from "@/lib/query/tool-cost";
+import { confined, type Confinement } from "./confinement";
+import { isIndexed } from "./postgres/read/slices";
+import { shortestGrain } from "./postgres/rollups/plan";
+import type { Billing, Snapshot } from "./row-store";
+
+/** What a store does for a snapshot. */
+interface SnapshotSource extends Pick<Snapshot, "horizon" | "locate"> {
+  /** The aggregation is confined, by the conditions in `visible`, and kept to the horizon. */
+  aggregate(aggregation: Aggregation, visible: Condition[]): Promise<GroupTotals[]>;
+  /** Whether any tool may have a cost of its own. */
+  hasToolCost(): Promise<boolean>;
+  /** `retained` adds up the rows from the horizon on. */
+  billing(retained: Aggregator): Promise<Billing>;
+}
+
+export function snapshotOver(confinement: Confinement, source: SnapshotSource): Snapshot {
+  const { horizon, locate } = source;
+  const withSpend = withToolCost(
+    (asked) =>
+      source.aggregate({ ...asked, conditions: confined(confinement, asked.conditions) }, confined(confinement)),
+    source.hasToolCost,
+  );
+  const retained: Aggregator = async (aggregation) => {
+    // Before the horizon, rows and totals may be half deleted.
+    const range = clampRange(aggregation.range, horizon);
+    return range.to <= horizon ? [] : withSpend({ ...aggregation, range });
+  };
+  // Features choose their steps and dimensions by `grainOf` and `isRare`. So that they choose alike on every store, both go by
+  // Postgres's rollups and indexes: what is cheap there is cheap on ClickHouse.
+  return {
+    horizon,
+    aggregate: retained,
+    grainOf: ({ groupBy, conditions }) => shortestGrain({ groupBy, conditions: confined(confinement, conditions) }),
+    isRare: (conditions) => conditions.some((condition) => condition.field === "status" && isIndexed(condition)),
+    locate,
+    billing: () => source.billing(retained),
+  };
+}
