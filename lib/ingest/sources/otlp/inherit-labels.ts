@@ -7,7 +7,7 @@ import { storable } from "@/lib/trace/text";
 import { setOwn } from "@/lib/trace/values";
 import { ADVISOR } from "./dialects/spring-ai";
 import type { Labels } from "./read-labels";
-import { foldDown } from "./span-tree";
+import { foldDown } from "./fold-down";
 
 /** Values by dimension, such as `tenant` or `metadata.plan`, the nearest span's first. */
 export type Inherited = ReadonlyMap<string, string | number | boolean>;

@@ -3,7 +3,8 @@
 // `skip_to` leads to the only one that may still be a call.
 import type { SpanNode } from "@/lib/trace/span-nodes";
 import { holdingLabels, type Inherited } from "./inherit-labels";
-import { foldDown, isUnderAdvisor, nextAbove } from "./span-tree";
+import { foldDown } from "./fold-down";
+import { isUnderAdvisor, nextAbove } from "./span-tree";
 
 /** Rows with fewer ancestors than this are cheap to climb from. */
 const DEEP = 8;

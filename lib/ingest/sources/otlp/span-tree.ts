@@ -34,29 +34,6 @@ export const nextAbove = (
 export const isUnderAdvisor = ({ parent_id }: SpanNode, nodes: ReadonlyMap<string, SpanNode>): boolean =>
   nodes.get(parent_id ?? "")?.metadata?.[ADVISOR] === MODEL_ADVISOR;
 
-/** A value for each node, by its id, made from that of the node above. Each is climbed through once, and a ring is cut. */
-export function foldDown<Value>(
-  nodes: ReadonlyMap<string, SpanNode>,
-  aboveOf: (node: SpanNode) => SpanNode | undefined,
-  atTop: Value,
-  under: (above: SpanNode, value: Value) => Value,
-): Map<string, Value> {
-  const values = new Map<string, Value>();
-  for (const start of nodes.values()) {
-    const climbed: SpanNode[] = [];
-    let above: SpanNode | undefined = start;
-    for (; above && !values.has(above.id); above = aboveOf(above)) {
-      values.set(above.id, atTop);
-      climbed.push(above);
-    }
-    for (const node of climbed.reverse()) {
-      if (above) values.set(node.id, under(above, values.get(above.id)!));
-      above = node;
-    }
-  }
-  return values;
-}
-
 /**
  * The ids of the calls that have another call below them, with no tool between. Each node is climbed through once,
  * and a ring of parents keeps one of its calls.
