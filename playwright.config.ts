@@ -5,6 +5,10 @@ import { findChromium } from "./scripts/support/chromium.js";
 export default defineConfig({
   testDir: "e2e",
   testMatch: "**/*.spec.ts",
+  projects: [
+    { name: "default", testIgnore: "**/e2e/clickhouse/**" },
+    { name: "clickhouse", testDir: "e2e/clickhouse" },
+  ],
   // One more than the cores, since many tests wait on the product's timers. Each runs a product and a browser.
   workers: Math.min(availableParallelism() + 1, 6),
   forbidOnly: Boolean(process.env.CI),

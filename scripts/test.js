@@ -7,4 +7,4 @@ const { runTool } = await import("./support/run.js");
 ensureChromium();
 runTool("vitest", ["run", "--project", "db*"]);
 await ensureBuilt();
-runTool("@playwright/test", ["test"], { bin: "playwright" });
+runTool("@playwright/test", ["test", "--project", "default"], { bin: "playwright" });

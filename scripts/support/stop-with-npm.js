@@ -1,7 +1,7 @@
 import fs from "node:fs";
 
 const POLL_MS = 500;
-const OWN_SCRIPT = /^(node scripts\/(start|dev)\.js|.* scripts\/clickhouse-test\.ts|["']?tokenscope["']?)$/;
+const OWN_SCRIPT = /^(node scripts\/(start|dev)\.js|.* scripts\/clickhouse-test\.js|["']?tokenscope["']?)$/;
 
 /**
  * npm runs a script through a shell, which outlives a killed npm. Only Linux lets us see past it.

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "@/lib/db/testing/free-port";
 import type { Fault } from "./front";
 
-const SCRIPT = path.join(import.meta.dirname, "../../../../scripts/clickhouse-test.ts");
+const SCRIPT = path.join(import.meta.dirname, "serve.ts");
 
 /** chdb behind the HTTP front, in a process of its own. */
 export interface TestClickHouse {
@@ -52,7 +52,12 @@ export async function startTestClickHouse(flags: string[] = []): Promise<TestCli
     await exited;
   }
 
-  process.on("exit", killNow);
+  function abandon(): void {
+    killNow();
+    fs.rmSync(dataDir, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  process.on("exit", abandon);
   await start();
   return {
     url,
@@ -66,9 +71,9 @@ export async function startTestClickHouse(flags: string[] = []): Promise<TestCli
       return Number(await (await fetch(`${url}/faults?${next}`, { method: "POST" })).text());
     },
     async stop() {
-      process.off("exit", killNow);
+      process.off("exit", abandon);
       await kill();
-      fs.rmSync(dataDir, { recursive: true, force: true });
+      abandon();
     },
   };
 }

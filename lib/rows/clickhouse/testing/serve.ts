@@ -1,7 +1,6 @@
 // Serves chdb, which is ClickHouse in a process, over HTTP until it is stopped. It is for tests, and listens on loopback only.
 import { Command, InvalidArgumentError } from "commander";
-import { type FrontOptions, serveFront } from "@/lib/rows/clickhouse/testing/front";
-import { stopWithNpm } from "./support/stop-with-npm.js";
+import { type FrontOptions, serveFront } from "./front";
 
 function portOf(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535) return Number(text);
@@ -16,6 +15,5 @@ const options = new Command("npm run clickhouse:test --")
   .parse()
   .opts<FrontOptions>();
 
-stopWithNpm();
 await serveFront(options);
 console.log(`ClickHouse is at http://127.0.0.1:${options.port}`);
