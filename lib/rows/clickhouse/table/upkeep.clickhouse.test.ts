@@ -1,0 +1,68 @@
+import { beforeEach, expect, test } from "vitest";
+import { DAY } from "@/lib/base/time-range";
+import { sql, trusted } from "@/lib/db/sql";
+import { ingestRows } from "@/lib/ingest/ingest-rows";
+import { needsOf } from "@/lib/query/aggregation";
+import { UNCONFINED } from "../../confinement";
+import { execute, selectNamed } from "../connection/client";
+import { auditDays } from "../outbox/audit";
+import { currentView, shippedView } from "../read/view";
+import { clickHouseMaintenance, clickHouseStore as store } from "../store";
+import { emptyClickHouse, useTestClickHouse } from "../testing/database";
+import { createTable } from "./create";
+import { projections } from "./totals";
+
+useTestClickHouse();
+
+const FIRST = Date.UTC(2025, 2, 10);
+
+const post = (id, timestamp) =>
+  ingestRows([{ value: { id, timestamp, model: "m", trace_url: "https://example.com/1" } }]);
+
+async function requests(from, to) {
+  const asked = { range: { from, to }, conditions: [], groupBy: [], ...needsOf([]) };
+  return (await store.snapshot(UNCONFINED, ({ aggregate }) => aggregate(asked)))[0]?.total("requests") ?? 0;
+}
+
+beforeEach(async () => {
+  await emptyClickHouse();
+  await post("a", FIRST);
+  await post("b", FIRST + DAY);
+  await currentView();
+});
+
+test("a day that ClickHouse has lost gives no figure until an admin accepts that, and the other days do", async () => {
+  const { local, onCluster } = (await shippedView()).table;
+  await post("waiting", FIRST + DAY);
+  await auditDays();
+  expect(await requests(FIRST, FIRST + 2 * DAY)).toBe(3);
+
+  await execute(sql`ALTER TABLE ${local} ${onCluster} DROP PARTITION ${FIRST / DAY}`);
+  await auditDays();
+  await expect(requests(FIRST, FIRST + 2 * DAY)).rejects.toMatchObject({
+    code: "clickhouse_incomplete",
+    message: expect.stringContaining("2025-03-10"),
+  });
+  expect(await requests(FIRST + DAY, FIRST + 2 * DAY)).toBe(2);
+
+  await clickHouseMaintenance.rebuild();
+  await auditDays();
+  expect(await requests(FIRST, FIRST + 2 * DAY)).toBe(2);
+});
+
+test("a table of an earlier version gains this one's columns and totals, and keeps its rows", async () => {
+  const { table } = await shippedView();
+  const alter = (change) =>
+    execute(sql`ALTER TABLE ${table.local} ${table.onCluster} ${trusted(change)}`, { mutations_sync: "2" });
+  await alter(`DROP PROJECTION ${[...projections().keys()][0]}`);
+  await alter("ADD PROJECTION totals_outdated (SELECT kind, sum(sign) GROUP BY kind)");
+  await alter("DROP COLUMN trace_url");
+
+  await createTable(table);
+  const [{ statement }] = await selectNamed(sql`SHOW CREATE TABLE ${table.local}`);
+  expect(statement.match(/totals_\w+/g).sort()).toEqual([...projections().keys()].sort());
+  await post("c", FIRST);
+  const rows = await store.find(UNCONFINED, { following: { id: "", retry_count: 0 }, columns: ["trace_url"] });
+  expect(rows.map(({ trace_url }) => trace_url)).toEqual([null, null, "https://example.com/1"]);
+  expect(await requests(FIRST, FIRST + 2 * DAY)).toBe(3);
+});
