@@ -1,5 +1,5 @@
 // The one table of a row's fields. Its types, schemas, columns, dimensions, filters, CSV and labels follow from here.
-// A new field is an entry in FIELD_TABLE and a migration. A dimension's column goes in traces, pending and rollups.
+// A new field is an entry in FIELD_TABLE and a column of traces and recent_spans. A dimension's also goes in pending and rollups.
 import { LIMIT_CLASSES } from "./limits/classes";
 import { normalName } from "./normal-name";
 

@@ -33,6 +33,7 @@ describe("the table of fields, schema.prisma and the migrated database agree", (
     );
     expect(inPrisma("Trace")).toEqual(inTable);
     expect(await inDatabase("traces")).toEqual(inTable);
+    expect(await inDatabase("recent_spans")).toMatchObject(inTable);
   });
 
   test.each([
