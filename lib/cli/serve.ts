@@ -8,6 +8,7 @@ import { migrate } from "@/lib/db/migrate";
 import { KEY_MARK } from "@/lib/features/access/secrets";
 import { requireFreeAddress } from "./address";
 import { announce } from "./announce";
+import { withRowStore } from "./row-store";
 import type { Settings } from "./settings";
 import { type Installation, startWebServer } from "./web-server";
 
@@ -55,6 +56,10 @@ export async function serve(settings: Settings, installation: Installation): Pro
   try {
     const migrations = path.join(installation.root, "prisma/migrations");
     if ((await Promise.race([stopping, migrate(database.url, migrations)])) === "stop") return;
+    if (process.env.TOKENSCOPE_CLICKHOUSE_URL?.trim()) {
+      const opening = withRowStore(database.url, settings, (store) => store.openClickHouse());
+      if ((await Promise.race([stopping, opening])) === "stop") return;
+    }
 
     // Opening the database can take seconds, in which the port may have been taken.
     await requireFreeAddress(settings);

@@ -13,6 +13,8 @@ export const SETTINGS: readonly Setting[] = [
   { variable: "HOST", flag: "--host <address>", default: "127.0.0.1", description: "The address to listen on. 0.0.0.0 accepts other machines." },
   { variable: "TOKENSCOPE_DATA_DIR", flag: "--data-dir <folder>", default: "~/.tokenscope", description: "Where the embedded database lives." },
   { variable: "DATABASE_URL", description: "A Postgres 15+ database to use instead of the embedded one." },
+  { variable: "TOKENSCOPE_CLICKHOUSE_URL", description: "A ClickHouse 26.3+ to keep the rows in, as https://user:password@host:8443/database. Add ?cluster=NAME for a cluster." },
+  { variable: "TOKENSCOPE_CLICKHOUSE_BACKLOG", default: "2000000", description: "How many rows may wait in Postgres for ClickHouse before senders get 503." },
   { variable: "TOKENSCOPE_API_KEY", description: "An admin key that also signs people in. Use 32 or more printable ASCII characters, without spaces or the prefix tsk_." },
   { variable: "TOKENSCOPE_PUBLIC_URL", description: "The address that people use, with no path. Links in invitations and alerts use it." },
   { variable: "TOKENSCOPE_PROXY_HOPS", default: "0", description: "How many proxies add to X-Forwarded-For." },
