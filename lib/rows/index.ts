@@ -1,5 +1,7 @@
 export { maintenance, rows } from "./at-home";
 export { type BusyRange, busyRanges, conditionsWithTotals } from "./busy-ranges";
+export { dropRowTable, NewTable } from "./clickhouse/backup/new-table";
+export { type EveryRow, readEveryRow } from "./clickhouse/backup/read-all";
 export { closeClickHouse } from "./clickhouse/connection/client";
 export { openClickHouse } from "./clickhouse/open";
 export { type Confinement, confinementOf, isConfined, UNCONFINED } from "./confinement";

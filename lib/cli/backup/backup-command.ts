@@ -1,12 +1,26 @@
 import path from "node:path";
+import type pg from "pg";
 import { readEmbedded } from "@/lib/db/embedded/read-embedded";
 import { withClient } from "@/lib/db/migration/connect";
 import type { Migration } from "@/lib/db/migration/read-migrations";
-import { dump, encodeBackup, failure, PASSPHRASE_VARIABLE, requireLongEnough, writeAudit } from "@/lib/features/backup";
+import {
+  dump,
+  encodeBackup,
+  failure,
+  type Header,
+  type LiveRows,
+  Overtaken,
+  PASSPHRASE_VARIABLE,
+  requireLongEnough,
+  writeAudit,
+} from "@/lib/features/backup";
 import { createProgress, megabytes } from "../files/progress";
+import { isClickHouseSet, withRowStore } from "../row-store";
 import type { Settings } from "../settings";
 import { describeDatabase } from "./describe-database";
 import { openDestination } from "./save-backup";
+
+const MOST_TRIES = 5;
 
 export async function runBackup(file: string, settings: Settings, migrations: Migration[]): Promise<void> {
   const passphrase = process.env[PASSPHRASE_VARIABLE] || undefined;
@@ -22,8 +36,23 @@ export async function runBackup(file: string, settings: Settings, migrations: Mi
     }
   }
 
+  async function write(client: pg.Client, live?: LiveRows): Promise<void> {
+    const parts = dump(client, migrations, passphrase, live);
+    // Until the header has come nothing is written, so the backup can begin again.
+    const header = (await parts.next()).value as Header;
+    async function* whole(): typeof parts {
+      yield header;
+      yield* parts;
+    }
+    await destination.save(counted(encodeBackup(whole())));
+  }
+
   async function backUp(readUrl: string, liveUrl: string): Promise<void> {
-    await withClient(readUrl, (client) => destination.save(counted(encodeBackup(dump(client, migrations, passphrase)))))
+    const read = (live?: LiveRows): Promise<void> => withClient(readUrl, (client) => write(client, live));
+    const reading = isClickHouseSet()
+      ? withRowStore(liveUrl, settings, (store) => read({ store, url: liveUrl, isEmbedded: !settings.databaseUrl }))
+      : read();
+    await reading
       .catch(failure((cause) => `The backup to ${destination.name} failed (${cause}): mend that, and run it again.`))
       .finally(progress.end);
     // A standby, or a role that only reads, still gives a good backup.
@@ -33,7 +62,14 @@ export async function runBackup(file: string, settings: Settings, migrations: Mi
   }
 
   const { databaseUrl, dataDir } = settings;
-  await (databaseUrl ? backUp(databaseUrl, databaseUrl) : readEmbedded(dataDir, backUp));
+  for (let tries = 1; ; tries++) {
+    try {
+      await (databaseUrl ? backUp(databaseUrl, databaseUrl) : readEmbedded(dataDir, backUp));
+      break;
+    } catch (error) {
+      if (!(error instanceof Overtaken) || tries === MOST_TRIES) throw error;
+    }
+  }
   progress.say(`Backed up ${describeDatabase(settings)} to ${destination.name} (${megabytes(bytes)}).`);
   progress.say(
     passphrase

@@ -1,6 +1,7 @@
 import os from "node:os";
 import path from "node:path";
 import type { Command } from "commander";
+import { log } from "@/lib/base/log";
 import { type Migration, readMigrations } from "@/lib/db/migration/read-migrations";
 import { readSettings, type Settings } from "../settings";
 import type { Installation } from "../web-server";
@@ -9,7 +10,8 @@ import { type RestoreFlags, runRestore } from "./restore-command";
 
 const DATABASE_HELP = `
 The database is the one that the same settings would start Tokenscope on: DATABASE_URL, or else
-the embedded one in --data-dir (TOKENSCOPE_DATA_DIR, default ~/.tokenscope).
+the embedded one in --data-dir (TOKENSCOPE_DATA_DIR, default ~/.tokenscope). With
+TOKENSCOPE_CLICKHOUSE_URL set, a backup reads the rows that are there, and a restore puts them there.
 
 A backup holds no session. With TOKENSCOPE_BACKUP_PASSPHRASE set for both commands, it carries
 alert destinations' URLs and signing secrets, encrypted. Otherwise it leaves them out.`;
@@ -20,6 +22,8 @@ export function addBackupCommands(program: Command, { root }: Installation): voi
     for (const signal of ["SIGINT", "SIGTERM"] as const) {
       process.once(signal, () => process.exit(128 + os.constants.signals[signal]));
     }
+    // The log goes to standard output, as a backup may, and a failure is told in a sentence.
+    log.level = "silent";
     return [readSettings(program.opts(), process.env), readMigrations(path.join(root, "prisma/migrations"))];
   }
 

@@ -16,6 +16,7 @@ import {
 } from "@/lib/features/backup";
 import { openLocalFile } from "../files/local-file";
 import { createProgress } from "../files/progress";
+import { isClickHouseSet } from "../row-store";
 import type { Settings } from "../settings";
 import { describeDatabase } from "./describe-database";
 
@@ -64,13 +65,18 @@ export async function runRestore(
       migrations,
       replace,
       secrets,
+      clickHouse: isClickHouseSet()
+        ? { store: await import("@/lib/rows"), note: `Unfinished restore into ${describeDatabase(settings)}` }
+        : undefined,
     };
-    const { traces, lacking, oldFolder } = settings.databaseUrl
+    const { traces, lacking, left, oldFolder } = settings.databaseUrl
       ? { ...(await restoreDatabase(settings.databaseUrl, restore)), oldFolder: null }
       : await restoreEmbedded(settings.dataDir, restore);
 
     const count = `${traces.toLocaleString("en-US")} trace ${traces === 1 ? "row" : "rows"}`;
-    progress.say(`Restored the backup ${made}, with ${count}, into ${describeDatabase(settings)}.`);
+    progress.say(
+      `Restored the backup ${made}, with ${count}${restore.clickHouse ? " in ClickHouse" : ""}, into ${describeDatabase(settings)}.`,
+    );
     progress.say(
       header.tokenscope_backup === FORMAT_WITH_SECRETS
         ? "This file holds usable sessions and secrets: replace it with a new backup."
@@ -78,6 +84,7 @@ export async function runRestore(
     );
     for (const { name, type } of lacking)
       progress.say(`Alert destination ${JSON.stringify(name)}. ${missingUrlResult(type)}`);
+    if (left) progress.say(left);
     if (oldFolder) progress.say(`The old database is kept in ${oldFolder}: delete it when you no longer need it.`);
   } finally {
     progress.end();

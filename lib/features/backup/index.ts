@@ -1,4 +1,5 @@
 export { writeAudit } from "./database/audit";
+export { type LiveRows, Overtaken } from "./database/dump-clickhouse";
 export { dump } from "./database/dump";
 export { failure } from "./database/failure";
 export { restoreDatabase } from "./database/restore-database";

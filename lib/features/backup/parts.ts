@@ -10,6 +10,8 @@ export const headerSchema = z.object({
   release: z.string(),
   created_at: z.string(),
   migrations: z.array(z.object({ name: z.string(), checksum: z.string() })),
+  /** Set unless they were in Postgres. They are written as the table `traces` all the same. */
+  rows_from: z.literal("clickhouse").optional(),
   /** The destinations' URLs and signing secrets, if the backup was given a passphrase. */
   sealed_secrets: z.string().optional(),
 });
@@ -22,7 +24,7 @@ export const markSchema = z.union([
 
 export type Header = z.infer<typeof headerSchema>;
 
-/** Rows of the table last named: a JSON array of arrays, each value being null or Postgres's own text for it. */
+/** Rows of the table last named: a JSON array of arrays, each value being null or text that Postgres reads as it. */
 export interface BackupRows {
   rows: string;
 }

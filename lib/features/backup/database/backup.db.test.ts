@@ -13,9 +13,10 @@ import { encodeBackup } from "../encode";
 import { KINDS, ownNames } from "./catalogue";
 import { dump } from "./dump";
 import { restoreDatabase } from "./restore-database";
+import { STORE_BOOKKEEPING } from "./row-tables";
 
 /** Tables that a backup leaves out on purpose. A restore writes the history as it applies the migrations. */
-const DERIVED = ["_prisma_migrations"];
+const DERIVED = ["_prisma_migrations", ...STORE_BOOKKEEPING];
 
 const RELEASED = readMigrations("prisma/migrations");
 const migration = (name: string, sql: string) => ({ name, sql, checksum: name });

@@ -4,6 +4,7 @@ import { applyMigration, beginSchemaChange, readHistory } from "@/lib/db/migrati
 import type { Migration } from "@/lib/db/migration/read-migrations";
 import { checkServer } from "@/lib/db/migration/require-supported-server";
 import type { DestinationName } from "@/lib/features/alerts";
+import type { NewTable } from "@/lib/rows";
 import { migrationsOf } from "../decode";
 import { type CheckedBackup, FORMAT_WITH_SECRETS } from "../parts";
 import type { DestinationSecrets } from "../sealed-secrets";
@@ -11,6 +12,8 @@ import { writeAudit } from "./audit";
 import { EXACT_TEXT, KINDS, listOf, ownNames, quote, readTables } from "./catalogue";
 import { failure } from "./failure";
 import { load } from "./load";
+import { type ClickHouseTarget, divertRows, dropReplaced, takeFromPostgres, withTwinsRenamed } from "./restore-rows";
+import { isCopied, readRowStore, type RowTable } from "./row-tables";
 import { requireNoData, requireUnused } from "./restorable";
 import { readDestinationSecrets, replaceWithheld } from "./secrets";
 
@@ -23,12 +26,16 @@ export interface Restore {
   replace: boolean;
   /** Those that the backup carried under its passphrase. */
   secrets?: DestinationSecrets[];
+  /** Without it the rows go to Postgres. */
+  clickHouse?: ClickHouseTarget;
 }
 
 export interface Restored {
   traces: number;
   /** The destinations whose URL must be entered again. */
   lacking: DestinationName[];
+  /** What to say if the replaced installation's rows may still be in ClickHouse. */
+  left?: string;
 }
 
 /** Without CASCADE, so that somebody's view of these tables stops the restore rather than vanishes. */
@@ -40,40 +47,84 @@ async function dropSchema(client: pg.Client, applied: Migration[]): Promise<void
   await client.query("DELETE FROM _prisma_migrations");
 }
 
-async function fill(
+/** Gives the replaced installation's secrets, and its table in ClickHouse. */
+async function clear(
   client: SchemaClient,
-  { backup, name, migrations, replace, secrets = [] }: Restore,
-): Promise<Restored> {
-  const earlier = migrationsOf(backup.header, migrations);
+  { migrations, replace }: Restore,
+): Promise<[DestinationSecrets[], RowTable | null]> {
   await beginSchemaChange(client);
   await client.query(EXACT_TEXT);
   await checkServer(client);
   await requireUnused(client);
   const applied = await readHistory(client, migrations);
   if (!replace) await requireNoData(client, applied);
-  const replacedSecrets = await readDestinationSecrets(client);
+  const [secrets, table] = [await readDestinationSecrets(client), await readRowStore(client)];
   await dropSchema(client, applied);
-
-  for (const migration of earlier) await applyMigration(client, migration);
-  const { traces = 0 } = await load(client, await readTables(client, earlier), backup.parts());
-  for (const migration of migrations) if (!earlier.includes(migration)) await applyMigration(client, migration);
-
-  const { tokenscope_backup: format, release, created_at } = backup.header;
-  const lacking = format === FORMAT_WITH_SECRETS ? [] : await replaceWithheld(client, [...secrets, ...replacedSecrets]);
-  await writeAudit(client, { action: "backup.restored", subject: name, details: { release, created_at, traces } });
-  await client.query(`ANALYZE ${listOf(await readTables(client, migrations))}`);
-  return { traces, lacking };
+  return [secrets, table];
 }
 
-/** One transaction makes the backup's tables, fills them and applies the later migrations. */
+/** Gives the number of rows. */
+async function fill(
+  client: pg.Client,
+  { backup, migrations }: Restore,
+  createTable?: () => Promise<NewTable>,
+): Promise<number> {
+  const earlier = migrationsOf(backup.header, migrations);
+  const later = migrations.filter((migration) => !earlier.includes(migration));
+  const isFromClickHouse = backup.header.rows_from === "clickhouse";
+  for (const migration of earlier) await applyMigration(client, migration);
+  const tables = (await readTables(client, earlier)).filter(isCopied);
+  // Older rows pass through Postgres, where the later migrations change them.
+  let table = later.length === 0 ? await createTable?.() : undefined;
+  const loadAll = (): ReturnType<typeof load> =>
+    load(client, tables, table ? divertRows(backup.parts(), table) : backup.parts());
+  const { traces = 0 } = await (isFromClickHouse && !table ? withTwinsRenamed(client, loadAll) : loadAll());
+  for (const migration of later) await applyMigration(client, migration);
+
+  if (createTable && !table) await takeFromPostgres(client, migrations, (table = await createTable()));
+  // How far a store has got in forgetting an erased tenant means nothing to another. Each takes 0 for the beginning.
+  if (table || isFromClickHouse)
+    await client.query("UPDATE erasures SET last_queued = 0 WHERE last_queued IS NOT NULL AND finished_at IS NULL");
+  // Rows in ClickHouse can be newer than the counts, by which a month is known to be settled.
+  if (isFromClickHouse) await client.query("UPDATE day_changes SET changes = changes + 1");
+  return table ? table.finish() : traces;
+}
+
+/**
+ * One transaction makes the backup's tables, fills them and applies the later migrations. Rows for ClickHouse go to a new
+ * table there, and the replaced one is dropped only after the commit.
+ */
 export function restoreDatabase(url: string, restore: Restore): Promise<Restored> {
+  const { backup, name, migrations, secrets = [], clickHouse } = restore;
   return withClient(url, async (client) => {
-    const restored = await fill(client, restore).catch(
-      failure((cause) => `The restore failed (${cause}): mend that, and run it again. Nothing was changed.`),
-    );
+    let draft: NewTable | undefined;
+    async function createTable({ store, note }: ClickHouseTarget): Promise<NewTable> {
+      draft = new store.NewTable(client, (await readRowStore(client))!.tableId);
+      await draft.create(note);
+      return draft;
+    }
+
+    async function prepare(): Promise<[Restored, RowTable | null]> {
+      const [replacedSecrets, replaced] = await clear(client, restore);
+      const traces = await fill(client, restore, clickHouse && (() => createTable(clickHouse)));
+      const { tokenscope_backup: format, release, created_at } = backup.header;
+      const lacking =
+        format === FORMAT_WITH_SECRETS ? [] : await replaceWithheld(client, [...secrets, ...replacedSecrets]);
+      await writeAudit(client, { action: "backup.restored", subject: name, details: { release, created_at, traces } });
+      await client.query(`ANALYZE ${listOf(await readTables(client, migrations))}`);
+      return [{ traces, lacking }, replaced];
+    }
+
+    const [restored, replaced] = await prepare().catch(async (error: unknown) => {
+      // If ClickHouse is what failed, the next restore drops it.
+      if (draft) await clickHouse!.store.dropRowTable(draft.tableId).catch(() => {});
+      return failure((cause) => `The restore failed (${cause}): mend that, and run it again. Nothing was changed.`)(
+        error,
+      );
+    });
     await client
       .query("SET LOCAL synchronous_commit = on; COMMIT")
       .catch(failure((cause) => `The restore's commit was not confirmed (${cause}): run it again with --replace.`));
-    return restored;
+    return { ...restored, left: await dropReplaced(replaced, clickHouse) };
   });
 }

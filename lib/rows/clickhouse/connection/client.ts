@@ -136,6 +136,47 @@ export async function selectNamed<Row>(query: Sql): Promise<Row[]> {
   return ((await read(query, "JSON")) as { data: Row[] }).data;
 }
 
+const FOR_STREAMS: ClickHouseSettings = {
+  ...FOR_READS,
+  wait_end_of_query: 0,
+  max_execution_time: 0,
+  // The reader is slower than one thread, and more would only take memory.
+  max_threads: 1,
+  max_block_size: "8192",
+};
+
+/** A query's rows as they are read, each of `width` values. The query has begun when this returns. The caller must `close`. */
+export async function selectStream(
+  query: Sql,
+  width: number,
+): Promise<{ batches: AsyncIterable<unknown[][]>; close(): void }> {
+  const asked = { query: `${render(query)} FORMAT JSONCompactEachRow`, clickhouse_settings: FOR_STREAMS };
+  const { stream } = await watched((signal) => client().exec({ ...asked, abort_signal: signal })).catch(rethrow);
+  const chunks: AsyncIterator<string> = stream.setEncoding("utf8")[Symbol.asyncIterator]();
+  const next = (): Promise<IteratorResult<string>> =>
+    watched((signal) => {
+      signal.addEventListener("abort", () => stream.destroy(new Error("The reply was given up.")));
+      return chunks.next();
+    }).catch(rethrow);
+  // An error that comes after the first rows is written among them.
+  const broken = (line: string): Error => unavailable(new Error(`its reply broke off with: ${line.slice(0, 300)}`));
+  function rowOf(line: string): unknown[] {
+    const row = line.startsWith("[") && line.endsWith("]") ? (JSON.parse(line) as unknown[]) : [];
+    if (row.length !== width) throw broken(line);
+    return row;
+  }
+  async function* batches(first: IteratorResult<string>): AsyncGenerator<unknown[][]> {
+    let rest = "";
+    for (let chunk = first; !chunk.done; chunk = await next()) {
+      const lines = (rest + chunk.value).split("\n");
+      rest = lines.pop()!;
+      if (lines.length > 0) yield lines.map(rowOf);
+    }
+    if (rest) throw broken("half a row");
+  }
+  return { batches: batches(await next()), close: () => void stream.destroy() };
+}
+
 export async function execute(statement: Sql, settings?: ClickHouseSettings): Promise<void> {
   const asked = { query: render(statement), clickhouse_settings: settings };
   await watched((signal) => client().command({ ...asked, abort_signal: signal })).catch(rethrow);

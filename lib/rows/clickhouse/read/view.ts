@@ -73,12 +73,15 @@ export async function currentView(): Promise<View> {
 export const daysIn = ({ days }: View, { from, to }: TimeRange): ShippedDay[] =>
   days.filter((day) => day.to > from && day.from < to);
 
-export function requireWhole(view: View, range: TimeRange): void {
-  const amiss = daysIn(view, range).find(({ isAmiss }) => isAmiss);
-  if (!amiss) return;
-  const cause = `What it holds of ${toIso(amiss.from).slice(0, 10)} (UTC) does not add up to what it was given.`;
-  throw outage(
+export function incomplete(day: number): Error {
+  const cause = `What it holds of ${toIso(day).slice(0, 10)} (UTC) does not add up to what it was given.`;
+  return outage(
     "clickhouse_incomplete",
     `${cause} Restore it, or accept what it has with POST /api/v1/rollups/rebuild.`,
   );
+}
+
+export function requireWhole(view: View, range: TimeRange): void {
+  const amiss = daysIn(view, range).find(({ isAmiss }) => isAmiss);
+  if (amiss) throw incomplete(amiss.from);
 }
