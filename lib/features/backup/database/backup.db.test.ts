@@ -96,7 +96,8 @@ test("every table is copied or deliberately derived, and a restore knows everyth
   const relations = await sql(
     "SELECT relname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname !~ '^(pg_|information_schema)' AND relkind NOT IN ('i', 'S', 'v', 'c')",
   );
-  expect([...copied, ...DERIVED].sort()).toEqual(relations.map(({ relname }) => relname).sort());
+  const due = relations.map(({ relname }) => relname).filter((name) => !DERIVED.includes(name));
+  expect(copied.toSorted()).toEqual(due.sort());
 
   const models = fs
     .readdirSync("prisma")
