@@ -4,6 +4,7 @@ import { SetupError } from "@/lib/base/setup-error";
 import { description, version } from "@/package.json";
 import { addBackupCommands } from "./backup/commands";
 import { addFileCommands } from "./files/commands";
+import { addMoveCommand } from "./move-command";
 import { addPeopleCommands } from "./people/commands";
 import { serve } from "./serve";
 import { SETTINGS } from "./setting-table";
@@ -29,6 +30,7 @@ export async function main(installation: Installation): Promise<never> {
   }
   addFileCommands(program);
   addBackupCommands(program, installation);
+  addMoveCommand(program, installation);
   addPeopleCommands(program, installation);
 
   try {

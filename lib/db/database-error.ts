@@ -6,6 +6,8 @@ import { processWide } from "@/lib/base/process-wide";
 const LOG_INTERVAL_MS = 30_000;
 const DISK_FULL_MEMORY_MS = 30_000;
 const DISK_FULL = "53100";
+/** Raised by `hold_home`. */
+const NOT_HOME = "TS001";
 /** A deadlock or a lock not granted is retried like an outage, but is no news to an operator. */
 const CONFLICT = /^(40|55P03)/;
 
@@ -44,8 +46,12 @@ export const wasOutageWithin = (ms: number): boolean => performance.now() - late
 /** Postgres does not tell how much room it has, so a full disk is known only by a write that it refused. */
 export const isDiskFull = (): boolean => performance.now() - latest.diskFullAt <= DISK_FULL_MEMORY_MS;
 
-/** Rethrows an outage as a 503, which senders retry, and anything else as it is. */
+export const rowsMoving = (): AppError =>
+  new AppError(503, "rows_moving", "The rows are being moved to another store. Send this request again shortly.", 2);
+
+/** Rethrows an outage or a move's refusal as a 503, which senders retry, and anything else as it is. */
 export function translateError(error: unknown): never {
+  if (error instanceof Error && driverFault(error as PrismaFault)?.originalCode === NOT_HOME) throw rowsMoving();
   if (isAppError(error) || !(error instanceof Error) || !isOutage(error as PrismaFault)) throw error;
   const state = driverFault(error as PrismaFault)?.originalCode ?? "";
   const isFull = state === DISK_FULL;

@@ -5,6 +5,8 @@ export { type EveryRow, readEveryRow } from "./clickhouse/backup/read-all";
 export { closeClickHouse } from "./clickhouse/connection/client";
 export { openClickHouse } from "./clickhouse/open";
 export { type Confinement, confinementOf, isConfined, UNCONFINED } from "./confinement";
+export type { Home } from "./home";
+export { type MoveOutcome, type MoveProgress, moveRows } from "./move/move-rows";
 export type * from "./reads";
 export type * from "./row-store";
 export * from "./writes";

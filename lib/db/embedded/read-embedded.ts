@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import net from "node:net";
+import path from "node:path";
 import { text } from "node:stream/consumers";
 import { PGlite } from "@electric-sql/pglite";
 import { tryLockFolder } from "@/lib/base/folder-lock";
@@ -40,13 +41,18 @@ async function readStopped<Result>(dataDir: string, read: Reader<Result>): Promi
   return read(url, url).finally(stop);
 }
 
-/** Lets `read` take its time over the database in `dataDir`, whether or not a Tokenscope is running on it. */
-export async function readEmbedded<Result>(dataDir: string, read: Reader<Result>): Promise<Result> {
+/** Opening a mistyped folder would make an empty Tokenscope there. */
+function requireDatabase(dataDir: string): void {
   if (![partOf(dataDir, "database"), partOf(dataDir, "restored")].some(fs.existsSync)) {
     throw new SetupError(
       `There is no database in ${dataDir} that this user can read: give the --data-dir or DATABASE_URL that Tokenscope runs with.`,
     );
   }
+}
+
+/** Lets `read` take its time over the database in `dataDir`, whether or not a Tokenscope is running on it. */
+export async function readEmbedded<Result>(dataDir: string, read: Reader<Result>): Promise<Result> {
+  requireDatabase(dataDir);
   const lock = await tryLockFolder(partOf(dataDir, "backupLock")).catch((error: unknown) => {
     throw cannotOpen(dataDir, error);
   });
@@ -63,4 +69,16 @@ export async function readEmbedded<Result>(dataDir: string, read: Reader<Result>
     process.off("exit", clearUp);
     clearUp();
   }
+}
+
+/** Lends `work` the database itself, whether or not a Tokenscope is running on it. That one waits for each transaction. */
+export async function joinEmbedded<Result>(dataDir: string, work: (url: string) => Promise<Result>): Promise<Result> {
+  requireDatabase(dataDir);
+  const lock = await tryLockFolder(path.join(dataDir, "lock")).catch((error: unknown) => {
+    throw cannotOpen(dataDir, error);
+  });
+  lock?.release();
+  if (lock) return readStopped(dataDir, work);
+  const sockets = reachSockets(partOf(dataDir, "sockets"));
+  return work(sockets.url).finally(sockets.leave);
 }

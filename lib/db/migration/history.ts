@@ -32,6 +32,7 @@ export async function beginSchemaChange(client: SchemaClient): Promise<void> {
   await client.query(`
     BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL statement_timeout = 0;
+    SET LOCAL tokenscope.any_store = on;
     ${LIFT_TIMEOUTS};
     SELECT pg_advisory_xact_lock(${lock})`);
   await makeSchema(client, home);

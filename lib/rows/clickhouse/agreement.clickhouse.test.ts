@@ -1,7 +1,9 @@
 // The same writes go to both stores, and every read must then give the same from each.
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { parse } from "@/lib/base/parse";
 import { DAY, HOUR } from "@/lib/base/time-range";
+import { database } from "@/lib/db/session";
+import { sql } from "@/lib/db/sql";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { answerQuery } from "@/lib/query/answer";
 import { byOutcome } from "@/lib/query/by-outcome";
@@ -18,6 +20,8 @@ import { clickHouseStore } from "./store";
 import { useTestClickHouse } from "./testing/database";
 
 useTestClickHouse();
+// Otherwise only the rows' home takes writes.
+beforeAll(() => database.execute(sql`DROP TRIGGER require_home ON traces`));
 
 const AWKWARD = ["it's", "a\\b", "\\'; DROP TABLE x --", "Ünï 😀", "{p:String}", "%_", "NULL", "\\N", "tab\there"];
 const METADATA = [1, 1.5, -3, 1e21, 1e-7, true, false, "1", "true", "", ...AWKWARD];

@@ -8,10 +8,11 @@ import { tableOf } from "./table/names";
 export async function openClickHouse(): Promise<Home> {
   const [found] = await database.rows<{ table_id: string }>(sql`SELECT table_id FROM row_store`);
   await createTable(tableOf(found!.table_id));
-  // Every insert shares this lock, so none is under way.
-  await inTurn("prices", (session) =>
+  // Every write shares this lock, so none is under way.
+  await inTurn("home", (session) =>
     session.execute(
-      sql`UPDATE row_store SET home = 'clickhouse' WHERE home = 'postgres' AND NOT EXISTS (SELECT FROM traces)`,
+      sql`UPDATE row_store SET home = 'clickhouse', switches = switches + 1
+        WHERE home = 'postgres' AND NOT EXISTS (SELECT FROM traces) AND NOT EXISTS (SELECT FROM store_move)`,
     ),
   );
   forgetHome();

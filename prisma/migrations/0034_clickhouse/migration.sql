@@ -3,6 +3,8 @@
 CREATE TABLE row_store (
   id boolean PRIMARY KEY DEFAULT true CHECK (id),
   home text NOT NULL DEFAULT 'postgres' CHECK (home IN ('postgres', 'clickhouse')),
+  -- How often a move has changed the home.
+  switches integer NOT NULL DEFAULT 0,
   -- Ends the name of this installation's table, so that several can share a ClickHouse database.
   table_id text NOT NULL DEFAULT left(replace(gen_random_uuid()::text, '-', ''), 12),
   -- The one batch that is being shipped, how often it has been tried, and until when others leave it alone.
@@ -54,6 +56,8 @@ CREATE TABLE outbox (
   rows integer NOT NULL,
   batch uuid,
   has_tool_cost boolean NOT NULL,
+  -- The rows' times, during a move.
+  times timestamptz[],
   -- The payload is these columns in ClickHouse's RowBinary format, so it can be shipped after an upgrade adds others.
   columns text NOT NULL,
   payload bytea NOT NULL,
@@ -87,3 +91,55 @@ CREATE INDEX recent_spans_trace_idx ON recent_spans (trace_id);
 CREATE INDEX recent_spans_parent_idx ON recent_spans (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX recent_spans_response_idx ON recent_spans (hashtextextended(trace_id || (metadata ->> 'response_id'), output_tokens))
   WHERE metadata ->> 'response_id' IS NOT NULL AND output_tokens IS NOT NULL;
+
+-- It has a row while the rows are being moved to the store that is not their home, or that store is being emptied.
+CREATE TABLE store_move (
+  id boolean PRIMARY KEY DEFAULT true CHECK (id),
+  -- The one command that may go on with it.
+  mover uuid NOT NULL,
+  stepped_at timestamptz NOT NULL DEFAULT now(),
+  -- What is left to copy. Null while the other store is being emptied.
+  uncopied jsonb,
+  paused_until timestamptz NOT NULL DEFAULT 'epoch'
+);
+
+-- The times at which rows have been added, changed or removed, and are yet to be copied again.
+CREATE TABLE store_move_log (
+  "timestamp" timestamptz(3) NOT NULL,
+  seq bigint GENERATED ALWAYS AS IDENTITY,
+  PRIMARY KEY ("timestamp", seq)
+);
+
+-- A move makes its triggers, and drops them again.
+CREATE FUNCTION log_for_move() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF TG_TABLE_NAME = 'outbox' THEN
+    INSERT INTO store_move_log SELECT DISTINCT unnest(times) FROM changed;
+  ELSE
+    INSERT INTO store_move_log SELECT DISTINCT "timestamp" FROM changed;
+  END IF;
+  RETURN NULL;
+END
+$$;
+
+-- Fails unless this store takes writes. If it does, it goes on doing so until the transaction ends.
+CREATE FUNCTION hold_home(store text) RETURNS void LANGUAGE plpgsql VOLATILE AS $$
+BEGIN
+  PERFORM pg_advisory_xact_lock_shared(schema_lock(hashtext('tokenscope')), hashtext('home'));
+  IF (SELECT home <> store OR EXISTS (SELECT FROM store_move WHERE paused_until > clock_timestamp()) FROM row_store) THEN
+    RAISE 'The % store takes no rows now', store USING ERRCODE = 'TS001';
+  END IF;
+END
+$$;
+
+-- A replica may go by a home that it read a moment ago. Only moves and migrations write to either store.
+CREATE FUNCTION require_home() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  IF current_setting('tokenscope.any_store', true) IS DISTINCT FROM 'on' THEN
+    PERFORM hold_home(TG_ARGV[0]);
+  END IF;
+  RETURN NULL;
+END
+$$;
+CREATE TRIGGER require_home BEFORE INSERT OR UPDATE OR DELETE ON traces EXECUTE FUNCTION require_home('postgres');
+CREATE TRIGGER require_home BEFORE INSERT ON outbox EXECUTE FUNCTION require_home('clickhouse');

@@ -27,8 +27,9 @@ export function payloadColumns(rows: SignedRow[]): [name: string, values: Sql][]
 
 /** Queues the rows of `source` for ClickHouse. It belongs in the transaction that changes their ledger entries. */
 export const enqueueSql = (source: Sql): Sql => sql`
-  INSERT INTO outbox (day, rows, net_rows, checksum, has_tool_cost, columns, payload)
-  SELECT ${DAY_OF_ROW}, count(*), sum(sign), sum(sign * version::int8), bool_or(has_tool_cost), ${COLUMN_LIST}, string_agg(payload, '')
+  INSERT INTO outbox (day, rows, net_rows, checksum, has_tool_cost, columns, payload, times)
+  SELECT ${DAY_OF_ROW}, count(*), sum(sign), sum(sign * version::int8), bool_or(has_tool_cost), ${COLUMN_LIST}, string_agg(payload, ''),
+    array_agg("timestamp") FILTER (WHERE EXISTS (SELECT FROM store_move))
   FROM ${source} GROUP BY 1`;
 
 export function noteQueued(rows: number): void {

@@ -47,7 +47,7 @@ function matchingSql(lookup: Exclude<Lookup, { attempts: unknown }>): Sql {
 }
 
 /** As ClickHouse orders them: ids by their bytes. */
-const inOrderOfPlace = (a: RowPlace, b: RowPlace): number =>
+export const inOrderOfPlace = (a: RowPlace, b: RowPlace): number =>
   a.timestamp - b.timestamp || Buffer.from(a.id).compare(Buffer.from(b.id)) || a.retry_count - b.retry_count;
 
 export async function findRows<Column extends RowColumn>(

@@ -66,8 +66,8 @@ export async function selectRows<Column extends RowColumn>(
   return rowsOf(names, await selectArrays(source, names, rest));
 }
 
-export async function selectVersioned(source: Source): Promise<VersionedRow[]> {
-  const columns = await selectArrays(source, [...ROW_COLUMNS, "version"]);
+export async function selectVersioned(source: Source, rest?: Sql): Promise<VersionedRow[]> {
+  const columns = await selectArrays(source, [...ROW_COLUMNS, "version"], rest);
   const versions = columns.at(-1) as number[];
   return rowsOf<StoredRow>(ROW_COLUMNS, columns).map((row, at) => ({ row, version: versions[at]! }));
 }

@@ -41,7 +41,7 @@ async function tryToReplace(
 const inTurn = gate({ name: "batches of files", room: 1 });
 
 export const append = appenderOf({
-  name: "ClickHouse",
+  home: "clickhouse",
   spans: sql`recent_spans`,
   async admit(batch) {
     await admitIngest();

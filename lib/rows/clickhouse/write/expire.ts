@@ -57,6 +57,7 @@ async function sumNextRows(view: View, day: ShippedDay, priceVersion: number | n
     const moved = await session.execute(sql`
       UPDATE retention SET summed_before = ${instant(range.to)}
       WHERE summed_before = ${instant(view.summedBefore)} AND horizon >= ${instant(range.to)}
+        AND NOT EXISTS (SELECT FROM store_move)
         AND EXISTS (SELECT FROM shipped_days WHERE day = ${start} AND stamp = ${day.stamp}::uuid)
         AND NOT EXISTS (SELECT FROM outbox WHERE day < ${instant(day.to)})
         AND NOT EXISTS (SELECT FROM shipped_days WHERE day < ${start} AND day + interval '24 hours' > summed_before)`);

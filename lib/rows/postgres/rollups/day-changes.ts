@@ -2,9 +2,9 @@ import { DAY, type TimeRange } from "@/lib/base/time-range";
 import type { Session } from "@/lib/db/session";
 import { array, epochMs, type Sql, sql } from "@/lib/db/sql";
 
-/** Counts a change to each UTC day that `days` selects. Only the holder of the rollups' lock may. */
+/** Counts a change to each UTC day that `days` selects. In order, since during a move both stores do. */
 export const noteDaysSql = (days: Sql): Sql => sql`
-  INSERT INTO day_changes (day, changes) SELECT *, 1 FROM (${days}) changed
+  INSERT INTO day_changes (day, changes) SELECT *, 1 FROM (${days}) changed ORDER BY 1
   ON CONFLICT (day) DO UPDATE SET changes = day_changes.changes + 1`;
 
 export async function noteChangedDays(session: Session, times: Float64Array): Promise<void> {

@@ -10,7 +10,8 @@ import { asRollupWriter, readBuiltFrom, waitForRollupLock } from "./state";
 
 const STEP_ROWS = 10_000;
 
-async function reset(session: Session): Promise<void> {
+/** The caller holds the rollups' lock. */
+export async function emptyRollups(session: Session): Promise<void> {
   // Every query queues behind a TRUNCATE that is waiting, as it would for the whole of a pg_dump.
   await session.rows(sql`SELECT set_config('lock_timeout', '2s', true)`);
   // A snapshot taken before a TRUNCATE sees the table empty. Truncating the state too makes such a reader use raw rows.
@@ -25,7 +26,7 @@ async function reset(session: Session): Promise<void> {
 export function changeAndRebuild<Result>(change: (session: Session) => Promise<Result>): Promise<Result> {
   return inTransaction(async (session) => {
     await waitForRollupLock(session);
-    await reset(session);
+    await emptyRollups(session);
     return change(session);
   }, "ReadCommitted");
 }
@@ -34,7 +35,7 @@ export function changeAndRebuild<Result>(change: (session: Session) => Promise<R
 export function startRebuild({ ifOutdated = false } = {}): Promise<void> {
   return inTransaction(async (session) => {
     await waitForRollupLock(session);
-    if (!ifOutdated || (await readBuiltFrom(session)) === null) await reset(session);
+    if (!ifOutdated || (await readBuiltFrom(session)) === null) await emptyRollups(session);
   }, "ReadCommitted");
 }
 

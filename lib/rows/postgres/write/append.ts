@@ -6,7 +6,7 @@ import { insertRows } from "./insert-rows";
 import { replaceRows } from "./replace-rows";
 
 export const append = appenderOf({
-  name: "Postgres",
+  home: "postgres",
   spans: sql`traces`,
   admit: admitIngest,
   insertRows,

@@ -12,7 +12,6 @@ const JOINED_POSTS = 200;
 const JOINED_SPANS = 2500;
 
 interface Appending extends SpanWriter {
-  name: string;
   /** Comes before a batch's commit, outside any transaction. It may slow the sender, or refuse it. */
   admit(batch: RowBatch): Promise<void>;
   replaceRows(rows: StoredRow[], priceVersion: number, replacement: Replacement): Promise<WriteOutcome[]>;
@@ -30,7 +29,7 @@ export function appenderOf(store: Appending): (batch: RowBatch) => Promise<Write
   }
 
   const queue = (name: string, room: number, size: (batch: RowBatch) => number = () => 1): typeof append =>
-    commitQueue({ name: `${name} to ${store.name}`, sizeOf: size, room, commit });
+    commitQueue({ name: `${name} to ${store.home}`, sizeOf: size, room, commit });
   const commitJoined = queue("row commits", JOINED_POSTS);
   // If batches queued at the embedded database's one connection, each query of a page would wait for all of them.
   const commitInTurn = queue("batch commits", 1);

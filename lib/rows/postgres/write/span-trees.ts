@@ -3,6 +3,7 @@ import { inTransaction, type Session } from "@/lib/db/session";
 import { array, type Sql, sql } from "@/lib/db/sql";
 import type { StoredRow } from "@/lib/trace/row";
 import type { SpanLink, SpanNode } from "@/lib/trace/span-nodes";
+import type { Home } from "../../home";
 import { type RowIdentity, type SpanTree, STEP_ROWS, type WriteOutcome } from "../../writes";
 import { requirePriceVersion } from "./fences";
 import type { RowWriter } from "./row-writer";
@@ -75,10 +76,11 @@ const inKeyOrder = (a: RowIdentity, b: RowIdentity): number =>
 export interface SpanWriter extends RowWriter {
   /** The table in Postgres that has the spans' rows. */
   spans: Sql;
+  home: Home;
 }
 
 export function insertSpans(
-  { spans, insertRows, changeRows }: SpanWriter,
+  { spans, home, insertRows, changeRows }: SpanWriter,
   rows: StoredRow[],
   priceVersion: number,
   tree: SpanTree,
@@ -96,6 +98,8 @@ export function insertSpans(
     if (outdated.length > 0) await requirePriceVersion(session, priceVersion);
     // A late root can relabel a whole trace. The steps bound its memory, and lock rows in the order that all writers do.
     for (const step of inBatchesOf(STEP_ROWS, outdated.toSorted(inKeyOrder))) await changeRows(session, step, change);
+    // Rows that have been moved away would have made rows of these links.
+    if (added.length === 0) await session.execute(sql`SELECT hold_home(${home})`);
     const outcomes = await insertRows(session, added, priceVersion);
     const rowIds = new Set([...related, ...added].map(({ id }) => id));
     const unused = links.filter(({ id }) => !rowIds.has(id));
