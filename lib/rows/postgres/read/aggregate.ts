@@ -6,7 +6,7 @@ import type { TimedAggregation } from "@/lib/query/by-outcome";
 import type { Condition } from "@/lib/query/filters";
 import { Tally } from "../../tally";
 import { type Coverage, readDays, readPendingHours } from "../rollups/days";
-import { planAggregation } from "../rollups/plan";
+import { planAggregation, rawRangesIn } from "../rollups/plan";
 import { narrowedToWinners, readRange } from "../rollups/read-range";
 import { groupingOf } from "../sql/grouping";
 import { countSlowRows } from "../sql/outcome-time";
@@ -56,7 +56,7 @@ async function workOf(
   const plan = planAggregation(aggregation, coverage);
   const most = Math.ceil(mostWork / workPerRow(aggregation));
   const stored = rollupWork(narrowedToWinners(aggregation), plan, coverage);
-  const raw = stored > most ? 0 : await rawRows(moment, coverage, plan.raw, aggregation.conditions, most);
+  const raw = stored > most ? 0 : await rawRows(moment, coverage, rawRangesIn(plan), aggregation.conditions, most);
   const moved = aggregation.byOutcome ? await countSlowRows(moment.session, aggregation, most + 1) : 0;
   return (stored + raw + moved) * workPerRow(aggregation);
 }

@@ -3,7 +3,7 @@ import { sumOf } from "@/lib/base/sum-of";
 import { DAY, HOUR, type TimeRange } from "@/lib/base/time-range";
 import type { Aggregation } from "@/lib/query/aggregation";
 import { type Coverage, hourOfDay, type PendingHours, startOfDay } from "../rollups/days";
-import { planAggregation } from "../rollups/plan";
+import { planAggregation, rawRangesIn } from "../rollups/plan";
 import { narrowedToWinners } from "../rollups/read-range";
 import { sliceRows } from "./slices";
 import { rollupWork, rowsIn, workPerRow } from "./work";
@@ -64,11 +64,12 @@ export class Parts {
     const day = this.coverage.days.get(start);
     const coverage = { ...this.coverage, days: new Map(day ? [[start, day]] : []) };
     const plan = planAggregation({ ...this.aggregation, range }, coverage);
+    const scanned = rawRangesIn(plan);
     // A part of an hour counts as all of it, since its rows may be bunched.
-    const hours = new Set(plan.raw.flatMap((raw) => split(raw, HOUR)).map(({ from }) => from - (from % HOUR)));
+    const hours = new Set(scanned.flatMap((raw) => split(raw, HOUR)).map(({ from }) => from - (from % HOUR)));
     const pendingRows = sumOf([...hours], (hour) => Math.max(0, this.pending.get(hour)?.rows ?? 0));
     const rawRows = sumOf(
-      plan.reads.length > 0 ? plan.raw : [...hours].map((from) => ({ from, to: from + HOUR })),
+      plan.reads.length > 0 ? scanned : [...hours].map((from) => ({ from, to: from + HOUR })),
       (raw) => rowsIn(coverage, raw),
     );
     const work = (rawRows + pendingRows + rollupWork(this.estimated, plan, coverage)) * workPerRow(this.aggregation);

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { askedBy } from "@/lib/base/asker";
 import { parse } from "@/lib/base/parse";
 import { DAY, HOUR, toIso } from "@/lib/base/time-range";
@@ -15,6 +15,8 @@ import { resolveQuery } from "@/lib/query/resolve";
 import { withToolCost } from "@/lib/query/tool-cost";
 import { rows as store, UNCONFINED } from "@/lib/rows";
 import { drainBelow } from "../rollups/backlog";
+import { readDays } from "../rollups/days";
+import { planAggregation } from "../rollups/plan";
 import { tendDay } from "../rollups/tend-day";
 import { MERIT } from "../rollups/merit";
 import { rebuildStep, startRebuild } from "../rollups/rebuild";
@@ -29,6 +31,10 @@ useTestDatabase();
 const IS_SERVER = Boolean(process.env.TEST_DATABASE_URL);
 const ALL = { from: toIso(START), to: toIso(START + DURATION) };
 const BY_PLAN = { ...ALL, group_by: ["metadata.plan"], metrics: ["requests", "cost_usd"] };
+
+/** Ends inside an hour of the day after the others, when most of that day's rows have come. */
+const NOW = START + DURATION + 20.5 * HOUR;
+const UNTIL_NOW = { from: ALL.from, to: toIso(NOW), group_by: ["tenant"], limit: 3 };
 
 const post = (rows) => ingestRows(rows.map((value) => ({ value })));
 const ask = (query, asker = {}) =>
@@ -52,6 +58,13 @@ function rowsOf(traffic, label, count) {
     metadata: { plan: ["free", "team", "pro", undefined][Math.floor(traffic.random() * 4)], ticket: `${label}-${n}` },
   }));
 }
+
+/** Rows of that last day, on both sides of `NOW`. Only the later ones have the tenant "early". */
+const todaysRows = (traffic, label, count) =>
+  rowsOf(traffic, label, count).map((row, n) => {
+    if (n % 40 === 0) return { ...row, timestamp: NOW + (n % 3) * HOUR, tenant: n % 80 ? row.tenant : "early" };
+    return { ...row, timestamp: NOW - 1 - Math.floor(traffic.random() * 20.5 * HOUR) };
+  });
 
 beforeAll(async () => {
   Object.assign(SLICE_ROWS, { server: 400, embedded: 400 });
@@ -205,6 +218,43 @@ test.each(IS_SERVER ? [1, 2] : [1])("nothing that is kept hides a change from a 
   for (const query of queries.slice(0, 4)) {
     expect(await expectRecount(query)).toBeGreaterThan(100);
     expect(await slicesRead(query)).toBeLessThanOrEqual(2);
+  }
+});
+
+test("a day's rollup that reaches past the range hides no change, and adds no later row", async () => {
+  const traffic = randomTraffic(3);
+  const today = { from: START + DURATION, to: NOW };
+  // As with many tenants, only whole days of them compress.
+  Object.assign(MERIT, { rowsForOne: 8 });
+  onTestFinished(() => void Object.assign(MERIT, { rowsForOne: 2 }));
+  await post(todaysRows(traffic, "today", 600));
+  await drainBelow(1);
+  while (await tendDay());
+  const metrics = ["requests", "cost_usd", "ttft_ms_p95"];
+  const queries = [
+    { ...UNTIL_NOW, metrics },
+    { ...UNTIL_NOW, metrics, interval: "1d", limit: 100 },
+    { ...UNTIL_NOW, metrics, from: toIso(today.from), order_by: "requests" },
+  ];
+  const keysOf = (...numbers) =>
+    prisma().trace.findMany({
+      select: { id: true, retry_count: true },
+      where: { id: { in: numbers.map((n) => `today-${n}`) } },
+    });
+  const changes = [
+    () => post(todaysRows(traffic, "late", 41)),
+    async () => store.change(await keysOf(0, 1, 40), (row) => ({ ...row, cost_nanos: 7e9 })),
+    async () =>
+      store.change(await keysOf(2, 120), (row) => ({ ...row, timestamp: NOW - Number(row.timestamp >= NOW) })),
+    async () => store.change(await keysOf(3, 80), () => null),
+  ];
+  for (const change of changes) {
+    for (const step of [change, () => drainBelow(1)]) {
+      await step();
+      const coverage = { builtFrom: 0, days: await readDays(database, today) };
+      expect(planAggregation({ range: today, conditions: [], groupBy: ["tenant"] }, coverage).surplus).toBeDefined();
+      for (const query of queries) await expectRecount(query);
+    }
   }
 });
 

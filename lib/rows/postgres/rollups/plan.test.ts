@@ -69,6 +69,24 @@ test("a numeric filter is left to raw rows", () => {
   expect(plan({ conditions: [{ field: "ttft_ms", gt: 1 }] })).toEqual({ reads: [], raw: [month] });
 });
 
+test("a range that ends after most of a day's rows reads that day's rollup, less the rest", () => {
+  const range = { from: START, to: START + 14.5 * HOUR };
+  const coverage = withEveryRollup(range);
+  const day = coverage.days.get(START);
+  day.kept = ROLLUPS.filter(({ grain }) => grain === DAY).map(({ id }) => id);
+  day.rows = Array.from({ length: 24 }, (_, hour) => (hour <= 14 ? 1000 : 0));
+  const planned = (asked) => planAggregation({ range, conditions: [], groupBy: ["tenant"], ...asked }, coverage);
+  expect(planned({})).toMatchObject({
+    reads: [{ ranges: [{ from: START, to: START + DAY }] }],
+    raw: [],
+    surplus: { from: range.to, to: START + DAY },
+  });
+  expect(planned({ buckets: bucketsOf(range, "6h", "UTC") }).reads).toEqual([]);
+  expect(planned({ range: { ...range, from: START + HOUR } }).reads).toEqual([]);
+  day.rows.fill(1000);
+  expect(planned({})).toEqual({ reads: [], raw: [range] });
+});
+
 test("a day is read from the rollups that it keeps, and from rows if it keeps none", () => {
   const range = { from: START, to: START + 3 * DAY };
   const coverage = withEveryRollup(range);

@@ -1,15 +1,21 @@
-import { DAY, type TimeRange } from "@/lib/base/time-range";
+import { sumOf } from "@/lib/base/sum-of";
+import { DAY, HOUR, type TimeRange } from "@/lib/base/time-range";
 import type { Aggregation } from "@/lib/query/aggregation";
 import { bucketsWithin } from "@/lib/query/buckets";
 import type { RollupDimension } from "@/lib/trace/dimensions";
-import type { Coverage, DayState } from "./days";
+import { type Coverage, type DayState, startOfDay } from "./days";
 import { type Rollup, ROLLUPS } from "./layout";
 
 /** Where each instant of a range is read from. Every instant is in exactly one part. */
 export interface Plan {
   reads: { rollup: Rollup; ranges: TimeRange[] }[];
   raw: TimeRange[];
+  /** The time past the range's end that the last rollup rows cover. Its raw rows are taken away again. */
+  surplus?: TimeRange;
 }
+
+/** How many times less work it must be to read past a range's end. Hours of raw rows can be kept, and that reading cannot. */
+const SURPLUS_GAIN = 4;
 
 type Question = Pick<Aggregation, "groupBy" | "conditions">;
 
@@ -64,26 +70,47 @@ export function gapsIn(range: TimeRange, filled: TimeRange[]): TimeRange[] {
 export const rangesReadIn = (reads: Plan["reads"]): TimeRange[] =>
   joinRanges(reads.flatMap(({ ranges }) => ranges).sort((a, b) => a.from - b.from));
 
+export const rawRangesIn = ({ raw, surplus }: Plan): TimeRange[] => (surplus ? [...raw, surplus] : raw);
+
+/** Whether a rollup's span is quicker to read whole, less its end, than its start is to scan. So it is for a range that ends now. */
+function isWorthSurplus({ rows, sizes }: DayState, { id, grain }: Rollup, { from, to }: TimeRange): boolean {
+  const hourOf = (at: number): number => (at - startOfDay(from)) / HOUR;
+  const rowsInWholeHours = (start: number, end: number): number =>
+    sumOf(rows.slice(Math.ceil(hourOf(start)), Math.floor(hourOf(end))), (count) => count);
+  const work = rowsInWholeHours(to, from + grain) + (sizes[id]! * grain) / DAY;
+  return from % grain === 0 && SURPLUS_GAIN * work < rowsInWholeHours(from, to);
+}
+
 /** Fills each bucket with the longest rollup rows that fit, then shorter ones, and leaves the rest to raw rows. */
 export function planAggregation(aggregation: Aggregation, { builtFrom, days }: Coverage): Plan {
   const { range, buckets } = aggregation;
   const covering = coveringOf(aggregation);
   const chosen = new Map<Rollup, TimeRange[]>();
+  const choose = (rollup: Rollup, whole: TimeRange): unknown =>
+    (chosen.get(rollup) ?? chosen.set(rollup, []).get(rollup)!).push(whole);
+  let surplus: TimeRange | undefined;
   for (const [start, day] of covering.length > 0 ? days : []) {
     const built = { from: Math.max(range.from, start, builtFrom), to: Math.min(range.to, start + DAY) };
     if (built.from >= built.to) continue;
     let left = pieces(built, buckets);
-    for (const rollup of ladderOf(covering, day)) {
+    const ladder = ladderOf(covering, day);
+    for (const rollup of ladder) {
       const { grain } = rollup;
       left = left.flatMap((piece) => {
         const whole = { from: Math.ceil(piece.from / grain) * grain, to: Math.floor(piece.to / grain) * grain };
         if (whole.from >= whole.to) return [piece];
-        (chosen.get(rollup) ?? chosen.set(rollup, []).get(rollup)!).push(whole);
+        choose(rollup, whole);
         return gapsIn(piece, [whole]);
       });
     }
+    const [shortest, edge] = [ladder.at(-1), left.at(-1)];
+    if (!shortest || edge?.to !== range.to || !isWorthSurplus(day, shortest, edge)) continue;
+    const whole = { from: edge.from, to: edge.from + shortest.grain };
+    if (pieces(whole, buckets).length > 1) continue;
+    choose(shortest, whole);
+    surplus = { from: range.to, to: whole.to };
   }
   const reads = Array.from(chosen, ([rollup, ranges]) => ({ rollup, ranges: joinRanges(ranges) }));
   reads.sort((a, b) => b.rollup.grain - a.rollup.grain);
-  return { reads, raw: gapsIn(range, rangesReadIn(reads)) };
+  return { reads, raw: gapsIn(range, rangesReadIn(reads)), surplus };
 }

@@ -1,3 +1,4 @@
+import type { TimeRange } from "@/lib/base/time-range";
 import type { Session } from "@/lib/db/session";
 import { array, empty, type Sql, sql, trusted } from "@/lib/db/sql";
 import type { Aggregation } from "@/lib/query/aggregation";
@@ -27,14 +28,14 @@ function rollupRowsSql({ reads }: Plan, { groupBy, measures, distributions }: Ag
 }
 
 /** Raw rows where no rollup row was read, and pending rows where one was: raw rows already include what is pending. */
-function signedRowsSql({ reads, raw }: Plan, where: Sql): Sql {
+function signedRowsSql({ reads, raw, surplus }: Plan, where: Sql): Sql {
   const edges = array(
     rangesReadIn(reads).flatMap(({ from, to }) => [from, to]),
     "timestamptz",
   );
-  const rawRows = raw.length
-    ? sql`UNION ALL ${rowsInRangesSql(raw, sql`NULL::int8 AS seq, 1::int2 AS sign, ${PENDING_COLUMNS}`, where)}`
-    : empty;
+  const rowsIn = (ranges: TimeRange[], sign: Sql): Sql =>
+    sql`UNION ALL ${rowsInRangesSql(ranges, sql`NULL::int8 AS seq, ${sign}::int2 AS sign, ${PENDING_COLUMNS}`, where)}`;
+  const rawRows = sql`${raw.length ? rowsIn(raw, sql`1`) : empty} ${surplus ? rowsIn([surplus], sql`(-1)`) : empty}`;
   // With a WHERE inside the union, Postgres would copy every column of each pending row, used or not.
   return sql`(SELECT * FROM (SELECT seq, sign, ${PENDING_COLUMNS} FROM pending ${rawRows}) either
     WHERE seq IS NULL OR (${lackedBySql(reads[0]!.rollup.set)} AND width_bucket("timestamp", ${edges}) % 2 = 1 AND ${where})) signed`;
