@@ -1,11 +1,9 @@
-import { giveWay } from "@/lib/base/right-of-way";
 import { DAY } from "@/lib/base/time-range";
-import { isEmbedded } from "@/lib/db/is-embedded";
 import type { Session } from "@/lib/db/session";
 import type { Coverage } from "./days";
 import type { DimensionSet } from "./layout";
 import { type Share, spreadBatch } from "./spread";
-import type { PendingBatch } from "./take-pending";
+import { makeWay, type PendingBatch } from "./take-pending";
 import { writeRollupRows } from "./write-rollup-rows";
 
 const ROLLUP_ROWS_PER_WRITE = 2000;
@@ -25,10 +23,9 @@ export async function addToRollups(
   shares: Share[],
 ): Promise<void> {
   for (const set of sets) {
-    const rollupRows = spreadBatch(batch, set, shares);
+    const rollupRows = await spreadBatch(batch, set, shares);
     for (let start = 0; start < rollupRows.length; start += ROLLUP_ROWS_PER_WRITE) {
-      // A read of the embedded database is waiting for this transaction, so there is no making way for it.
-      if (!isEmbedded()) await giveWay();
+      await makeWay();
       await writeRollupRows(session, batch, set, rollupRows.slice(start, start + ROLLUP_ROWS_PER_WRITE));
     }
   }

@@ -22,7 +22,7 @@ const emptyDay = (): CountedDay => ({
   counters: emptyCounters(),
 });
 
-function count(batch: PendingBatch, days: Map<number, CountedDay>): void {
+async function count(batch: PendingBatch, days: Map<number, CountedDay>): Promise<void> {
   const stamp = drawStamp();
   const dayOf = (row: number): CountedDay => days.get(startOfDay(batch.timeOf[row]!))!;
   const rowsBefore = new Map([...days.values()].map((day) => [day, rowsOf(day.state)]));
@@ -31,7 +31,7 @@ function count(batch: PendingBatch, days: Map<number, CountedDay>): void {
     rows[hourOfDay(time)]! += batch.signOf[row]!;
     stamps[hourOfDay(time)] = stamp;
   });
-  countRollupRows(batch, (row) => dayOf(row).counters);
+  await countRollupRows(batch, (row) => dayOf(row).counters);
   for (const [{ state, counters }, before] of rowsBefore) {
     const rows = rowsOf(state);
     if (!state.isRecounting) state.sizes = sizesOf(counters);
@@ -46,7 +46,7 @@ export async function countIntoDays(session: Session, batch: PendingBatch): Prom
   const starts = [...new Set(batch.timeOf.map(startOfDay))];
   const stored = await readCountedDays(session, [...new Set(starts.flatMap((at) => [at - DAY, at, at + DAY]))]);
   const days = new Map(starts.map((start) => [start, stored.get(start) ?? emptyDay()]));
-  count(batch, days);
+  await count(batch, days);
   for (const [start, { state }] of days) {
     const neighbours = [start - DAY, start + DAY].flatMap((at) => (days.get(at) ?? stored.get(at))?.state ?? []);
     if (stored.has(start)) await dropRollups(session, start, judgeDay(state, start));

@@ -2,7 +2,7 @@
 import { DAY } from "@/lib/base/time-range";
 import { type DimensionValue, ROLLUP_DIMENSIONS } from "@/lib/trace/dimensions";
 import { DIMENSION_SETS, ROLLUPS } from "./layout";
-import type { PendingBatch } from "./take-pending";
+import { makeWay, type PendingBatch, ROWS_PER_STRETCH } from "./take-pending";
 
 const REGISTERS = 128;
 const BIAS = 0.7213 / (1 + 1.079 / REGISTERS);
@@ -23,13 +23,14 @@ function hashOf(value: DimensionValue): number {
 }
 
 /** Counts the rollup rows that the batch's added rows fall in. Rows that are taken away stay counted, until the day is counted again. */
-export function countRollupRows(batch: PendingBatch, countersOf: (row: number) => Uint8Array): void {
+export async function countRollupRows(batch: PendingBatch, countersOf: (row: number) => Uint8Array): Promise<void> {
   const hashes = batch.values.map((values) => Int32Array.from(values, hashOf));
   const sets = DIMENSION_SETS.map((set) => ({
     places: set.dimensions.map((name) => ROLLUP_DIMENSIONS.indexOf(name)),
     rollups: ROLLUPS.filter((rollup) => rollup.set === set),
   }));
   for (let row = 0; row < batch.timeOf.length; row++) {
+    if (row % ROWS_PER_STRETCH === 0) await makeWay();
     if (batch.signOf[row]! < 0) continue;
     const [counters, timeOfDay] = [countersOf(row), batch.timeOf[row]! % DAY];
     for (const { places, rollups } of sets) {

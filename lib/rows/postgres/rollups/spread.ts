@@ -4,7 +4,7 @@ import type { TimeRange } from "@/lib/base/time-range";
 import { MEASURE_NAMES } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import { type DimensionSet, type Rollup, ROLLUPS } from "./layout";
-import { combinationsOf, type PendingBatch, valuesOf } from "./take-pending";
+import { combinationsOf, makeWay, type PendingBatch, valuesOf } from "./take-pending";
 
 /** The rollups, by id, that take a batch's rows of one range. */
 export interface Share {
@@ -104,13 +104,18 @@ function fromShorter(shorter: ChangedRollupRow[], rollup: Rollup, newSums: () =>
 }
 
 /** The rollup rows of one set that the batch falls in. */
-export function spreadBatch(batch: PendingBatch, set: DimensionSet, shares: Share[]): ChangedRollupRow[] {
+export async function spreadBatch(
+  batch: PendingBatch,
+  set: DimensionSet,
+  shares: Share[],
+): Promise<ChangedRollupRow[]> {
   const levels: ChangedRollupRow[][] = [];
   const newSums = sumsAllocator();
   let combinations: Int32Array | undefined;
   for (const { range, rollups } of shares) {
     let shorter: ChangedRollupRow[] | undefined;
     for (const rollup of ROLLUPS.filter((each) => each.set === set && rollups.includes(each.id))) {
+      await makeWay();
       combinations ??= combinationsOf(batch, set.dimensions);
       shorter = shorter
         ? fromShorter(shorter, rollup, newSums)

@@ -1,3 +1,5 @@
+import { giveWay } from "@/lib/base/right-of-way";
+import { isEmbedded } from "@/lib/db/is-embedded";
 import type { Session } from "@/lib/db/session";
 import { epochMs, instant, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { conditionTest } from "@/lib/query/condition-test";
@@ -31,6 +33,14 @@ export interface PendingBatch {
 }
 
 export const NO_BIN = 2 ** 15 - 1;
+
+/** Any one stage of a pass gets through so many rows in a few milliseconds. */
+export const ROWS_PER_STRETCH = 2000;
+
+/** A read of the embedded database is waiting for the pass's transaction, so there is no making way for it. */
+export async function makeWay(): Promise<void> {
+  if (!isEmbedded()) await giveWay();
+}
 
 const measures = MEASURE_NAMES.map((name) => MEASURES[name]);
 const tested = measures.flatMap(({ where = {} }) => Object.keys(where)).filter((field) => !isRollupDimension(field));
@@ -110,17 +120,23 @@ function fillRow(batch: PendingBatch, row: number, numbers: Float64Array, suited
   }
 }
 
-function readBatch(columns: DimensionValue[][], bytes: Buffer): PendingBatch {
-  const size = columns[0]!.length;
-  const known = columns.map(() => new Map<DimensionValue, number>());
-  const codes = columns.map((column, place) => {
-    const [seen, codeOf] = [known[place]!, new Int32Array(size)];
-    column.forEach((value, row) => (codeOf[row] = seen.get(value) ?? seen.set(value, seen.size).size - 1));
-    return codeOf;
-  });
+function codeColumn(json: string): { values: DimensionValue[]; codes: Int32Array } {
+  const column = JSON.parse(json) as DimensionValue[];
+  const [seen, codes] = [new Map<DimensionValue, number>(), new Int32Array(column.length)];
+  column.forEach((value, row) => (codes[row] = seen.get(value) ?? seen.set(value, seen.size).size - 1));
+  return { values: [...seen.keys()], codes };
+}
+
+async function readBatch(jsonColumns: string[], hex: string): Promise<PendingBatch> {
+  const columns = [];
+  for (const json of jsonColumns) {
+    await makeWay();
+    columns.push(codeColumn(json));
+  }
+  const size = columns[0]!.codes.length;
   const batch: PendingBatch = {
-    values: known.map((seen) => [...seen.keys()]),
-    codes,
+    values: columns.map(({ values }) => values),
+    codes: columns.map(({ codes }) => codes),
     isInEarlyTotals: new Uint8Array(size),
     signOf: new Int8Array(size),
     timeOf: new Float64Array(size),
@@ -128,16 +144,22 @@ function readBatch(columns: DimensionValue[][], bytes: Buffer): PendingBatch {
     bins: new Int16Array(size * DISTRIBUTIONS.length).fill(NO_BIN),
     order: Int32Array.from({ length: size }, (_, row) => row),
   };
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
   const numbers = new Float64Array(STRIDE);
   const suitedTo = (values: DimensionValue[]): number[] =>
     [...OUTPUTS.keys()].filter((output) => OUTPUTS[output]!.suits(values));
   const suited: number[][] = [];
-  let at = HEADER_BYTES;
-  combinationsOf(batch, TESTED_DIMENSIONS).forEach((combination, row) => {
-    for (let place = 0; place < STRIDE; place++, at += ELEMENT_BYTES) numbers[place] = view.getFloat64(at + 4);
-    fillRow(batch, row, numbers, (suited[combination] ??= suitedTo(valuesOf(batch, row, ROLLUP_DIMENSIONS))));
-  });
+  const combinations = combinationsOf(batch, TESTED_DIMENSIONS);
+  const digitOf = (row: number): number => 2 * (HEADER_BYTES + row * STRIDE * ELEMENT_BYTES);
+  for (let first = 0; first < size; first += ROWS_PER_STRETCH) {
+    await makeWay();
+    const end = Math.min(size, first + ROWS_PER_STRETCH);
+    const bytes = Buffer.from(hex.slice(digitOf(first), digitOf(end)), "hex");
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    for (let row = first, at = 0; row < end; row++) {
+      for (let place = 0; place < STRIDE; place++, at += ELEMENT_BYTES) numbers[place] = view.getFloat64(at + 4);
+      fillRow(batch, row, numbers, (suited[combinations[row]!] ??= suitedTo(valuesOf(batch, row, ROLLUP_DIMENSIONS))));
+    }
+  }
   batch.order.sort((a, b) => batch.timeOf[a]! - batch.timeOf[b]!);
   return batch;
 }
@@ -150,10 +172,11 @@ export async function takePending(session: Session, taking: Sql, builtFrom: numb
       sql`coalesce(${fieldSql(field)}${trusted(fieldType(field) === "boolean" ? "::int" : "")}::float8, 'NaN')`,
   );
   const leading = sql`${epochMs(sql`"timestamp"`)}, sign::float8, ${IS_IN_EARLY_TOTALS}::int::float8`;
+  await makeWay();
   const [result] = await session.rows<Record<RollupDimension | "bytes", string | null>>(sql`
     WITH ${taking}
     SELECT ${dimensions}, encode(array_send(array_agg(ARRAY[${leading}, ${list(numbers)}])), 'hex') AS bytes
     FROM taken WHERE "timestamp" >= ${instant(builtFrom)}`);
-  const columns = ROLLUP_DIMENSIONS.map((name) => JSON.parse(result![name] ?? "[]") as DimensionValue[]);
-  return readBatch(columns, Buffer.from(result!.bytes ?? "", "hex"));
+  const columns = ROLLUP_DIMENSIONS.map((name) => result![name] ?? "[]");
+  return readBatch(columns, result!.bytes ?? "");
 }

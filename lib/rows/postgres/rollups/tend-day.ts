@@ -30,7 +30,7 @@ async function readAgain(
     SELECT NULL::int8 AS seq, 1::int2 AS sign, ${PENDING_COLUMNS} FROM traces WHERE ${rangeSql(range)}
     UNION ALL SELECT seq, -sign, ${PENDING_COLUMNS} FROM pending WHERE ${rangeSql(range)})`;
   const batch = await takePending(session, taking, builtFrom);
-  if (state.isRecounting) countRollupRows(batch, () => counters);
+  if (state.isRecounting) await countRollupRows(batch, () => counters);
   await addToRollups(session, batch, DIMENSION_SETS, [{ range, rollups: state.building }]);
   state.buildingFrom = range.from;
   if (range.from > start) return;
