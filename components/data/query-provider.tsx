@@ -3,11 +3,18 @@
 import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { isClickHouseOutage } from "@/lib/base/outage";
 import { ApiError } from "./api";
 
 const RETRIES = 2;
 
 const statusOf = (error: Error): number => (error instanceof ApiError ? error.status : 0);
+
+/** The server has already waited for ClickHouse, and the outage notice loads the page again once it is back. */
+function isWorthRetrying(error: Error): boolean {
+  if (error instanceof ApiError && isClickHouseOutage(error.code)) return false;
+  return statusOf(error) === 0 || statusOf(error) >= 500;
+}
 
 function createClient(onSignedOut: () => void): QueryClient {
   return new QueryClient({
@@ -16,7 +23,7 @@ function createClient(onSignedOut: () => void): QueryClient {
       queries: {
         // The view's clock decides when data is reloaded, so that panels never disagree.
         staleTime: Infinity,
-        retry: (failures, error) => failures < RETRIES && (statusOf(error) === 0 || statusOf(error) >= 500),
+        retry: (failures, error) => failures < RETRIES && isWorthRetrying(error),
         // The server may be on this machine, which needs no network.
         networkMode: "always",
       },

@@ -1,21 +1,31 @@
 "use client";
 
 import { useEffect, useEffectEvent } from "react";
-import { api } from "./api";
+import { isClickHouseOutage, type OutageCode } from "@/lib/base/outage";
+import { api, ApiError } from "./api";
 
 const POLL_MS = 3000;
 
-/** While `isWaiting`, asks every few seconds whether the database answers, and calls `onAnswer` when it does. */
-export function useRecovery(isWaiting: boolean, onAnswer: () => void): void {
+async function isOver(outage: OutageCode, signal: AbortSignal): Promise<boolean> {
+  const { clickhouse } = await api("GET /api/health", { signal });
+  if (outage === "clickhouse_incomplete") return !clickhouse?.days_amiss;
+  // The server is healthy without ClickHouse, so only a read of rows shows that it is back and has caught up.
+  if (isClickHouseOutage(outage)) await api("GET /api/v1/status", { signal });
+  return true;
+}
+
+/** Asks every few seconds whether `outage` is over, and calls `onAnswer` when it is. */
+export function useRecovery(outage: OutageCode | undefined, onAnswer: () => void): void {
   const answered = useEffectEvent(onAnswer);
   useEffect(() => {
-    if (!isWaiting) return;
+    if (!outage) return;
     const left = new AbortController();
-    const askSoon = (): void => {
-      if (left.signal.aborted) return;
-      setTimeout(() => api("GET /api/health", { signal: left.signal }).then(() => answered(), askSoon), POLL_MS);
+    const ask = async (): Promise<void> => {
+      const isSignedOut = (error: unknown): boolean => error instanceof ApiError && error.status === 401;
+      if (await isOver(outage, left.signal).catch(isSignedOut)) answered();
+      else if (!left.signal.aborted) setTimeout(ask, POLL_MS);
     };
-    askSoon();
+    setTimeout(ask, POLL_MS);
     return () => left.abort();
-  }, [isWaiting]);
+  }, [outage]);
 }

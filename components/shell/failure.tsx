@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { useRecovery } from "@/components/data/use-recovery";
 import { Button } from "@/components/ui/button";
-import { isOutageCode, OUTAGE_TITLES } from "@/lib/base/outage";
+import { isClickHouseOutage, isOutageCode, OUTAGE_ADVICE, OUTAGE_TITLES } from "@/lib/base/outage";
 
 export interface FailureProps {
   error: Error & { digest?: string };
@@ -14,9 +14,10 @@ export const failureTitle = ({ digest }: FailureProps["error"], otherwise: strin
 
 /** What both error boundaries say. */
 export function Failure({ error }: FailureProps): ReactNode {
-  const isOutage = isOutageCode(error.digest);
-  useRecovery(isOutage, () => location.reload());
-  if (isOutage) {
+  const outage = isOutageCode(error.digest) ? error.digest : undefined;
+  useRecovery(outage, () => location.reload());
+  if (isClickHouseOutage(outage)) return <p>{OUTAGE_ADVICE[outage]}</p>;
+  if (outage) {
     return (
       <p>
         Tokenscope is running, but cannot use its database. Senders are told to retry, and this page will load by itself

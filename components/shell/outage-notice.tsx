@@ -7,17 +7,9 @@ import { ApiError } from "@/components/data/api";
 import { useRecovery } from "@/components/data/use-recovery";
 import { useStatus } from "@/components/data/use-status";
 import { Notice } from "@/components/ui/notice";
-import { isOutageCode, OUTAGE_TITLES, type OutageCode } from "@/lib/base/outage";
+import { isOutageCode, OUTAGE_ADVICE, OUTAGE_TITLES, type OutageCode } from "@/lib/base/outage";
 
 const DISK_POLL_MS = 5000;
-
-const ADVICE: Record<OutageCode, string> = {
-  database_unavailable: "Figures may be out of date. They will load by themselves when it is back.",
-  database_full: "New rows are refused, and senders are told to retry. It recovers by itself once there is room.",
-  clickhouse_unavailable: "New rows wait in Postgres. Figures will load by themselves when it is back.",
-  clickhouse_behind: "Figures will load by themselves once it has the rows that waited.",
-  clickhouse_incomplete: "Figures that cover those days are withheld until an admin mends or accepts them.",
-};
 
 /** Says once, for the whole page, that the database is failing, and loads what failed when it is back. */
 export function OutageNotice(): ReactNode {
@@ -34,7 +26,7 @@ export function OutageNotice(): ReactNode {
       }),
     [client],
   );
-  useRecovery(failure !== undefined, () => {
+  useRecovery(failure, () => {
     setFailure(undefined);
     void client.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
   });
@@ -51,7 +43,7 @@ export function OutageNotice(): ReactNode {
       className="fixed inset-x-4 bottom-4 z-50 mx-auto max-w-lg rounded-lg bg-surface shadow-lg md:left-56 print:hidden"
     >
       <Notice tone="bad" icon={DatabaseZap}>
-        <span className="font-medium">{OUTAGE_TITLES[code]}.</span> {ADVICE[code]}
+        <span className="font-medium">{OUTAGE_TITLES[code]}.</span> {OUTAGE_ADVICE[code]}
       </Notice>
     </aside>
   );

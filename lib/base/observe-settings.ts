@@ -26,6 +26,8 @@ export function checkSettings(): void {
   })) {
     refuseUnless(chosen(name, choices), name, `one of ${choices.join(", ")}`);
   }
+  const backlog = process.env.TOKENSCOPE_CLICKHOUSE_BACKLOG ?? "";
+  refuseUnless(/^[1-9]\d{0,14}$/.test(backlog), "TOKENSCOPE_CLICKHOUSE_BACKLOG", "a number of rows, such as 2000000");
   const seconds = shutdownDelayMs() / 1000;
   const advice = `a number from 0 to ${LONGEST_DELAY_SECONDS}`;
   refuseUnless(seconds >= 0 && seconds <= LONGEST_DELAY_SECONDS, "TOKENSCOPE_SHUTDOWN_DELAY_SECONDS", advice);

@@ -9,7 +9,21 @@ export const OUTAGE_TITLES = {
 
 export type OutageCode = keyof typeof OUTAGE_TITLES;
 
+/** What a page says after the title. */
+export const OUTAGE_ADVICE: Record<OutageCode, string> = {
+  database_unavailable: "Figures may be out of date. They will load by themselves when it is back.",
+  database_full: "New rows are refused, and senders are told to retry. It recovers by itself once there is room.",
+  clickhouse_unavailable: "New rows wait for it in Postgres. Figures will load by themselves when it is back.",
+  clickhouse_behind: "Figures will load by themselves once it has the rows that waited.",
+  clickhouse_incomplete: "Figures that cover those days are withheld until an admin mends or accepts them.",
+};
+
 export const RETRY_AFTER_SECONDS = 5;
 
 export const isOutageCode = (code: unknown): code is OutageCode =>
   typeof code === "string" && Object.hasOwn(OUTAGE_TITLES, code);
+
+export type ClickHouseOutage = Extract<OutageCode, `clickhouse_${string}`>;
+
+export const isClickHouseOutage = (code: unknown): code is ClickHouseOutage =>
+  isOutageCode(code) && code.startsWith("clickhouse_");

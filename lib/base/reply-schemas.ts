@@ -42,3 +42,12 @@ export const progressLineSchema = z.union([
   }),
 ]);
 export type ProgressLine = z.infer<typeof progressLineSchema>;
+
+export const clickHouseStatusSchema = z.object({
+  answers: z.boolean().describe("It has just answered a ping from this replica."),
+  backlog_rows: count.describe("Rows that wait in Postgres for it. A change counts as two."),
+  backlog_limit: count.describe("From this many on, senders get 503."),
+  backlog_age_seconds: z.number().nullable().describe("How long the oldest has waited; null if none does."),
+  days_amiss: count.describe("UTC days of which it holds more or less than it was given."),
+});
+export type ClickHouseStatus = z.infer<typeof clickHouseStatusSchema>;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SetupError } from "@/lib/base/setup-error";
+import type { Home } from "@/lib/rows/home";
 import type { ReplyOf } from "@/lib/server/routes";
 import { callServer, type ServerReply } from "./call-server";
 import { leaveContact } from "./people/contact";
@@ -35,9 +36,9 @@ async function loadDemo(settings: Settings): Promise<void> {
 }
 
 /** Waits for the server, says how to use it, and loads the demo if asked. */
-export async function announce(settings: Settings): Promise<void> {
+export async function announce(settings: Settings, home: Home | null): Promise<void> {
   if (!settings.databaseUrl) leaveContact(settings);
   await waitFor(settings, "/api/health");
-  console.log(welcome(settings, await askForSetupToken(settings)));
+  console.log(welcome(settings, await askForSetupToken(settings), home));
   if (settings.demo) await loadDemo(settings);
 }

@@ -8,7 +8,7 @@ import { migrate } from "@/lib/db/migrate";
 import { KEY_MARK } from "@/lib/features/access/secrets";
 import { requireFreeAddress } from "./address";
 import { announce } from "./announce";
-import { withRowStore } from "./row-store";
+import { openRowStore } from "./open-row-store";
 import type { Settings } from "./settings";
 import { type Installation, startWebServer } from "./web-server";
 
@@ -56,10 +56,8 @@ export async function serve(settings: Settings, installation: Installation): Pro
   try {
     const migrations = path.join(installation.root, "prisma/migrations");
     if ((await Promise.race([stopping, migrate(database.url, migrations)])) === "stop") return;
-    if (process.env.TOKENSCOPE_CLICKHOUSE_URL?.trim()) {
-      const opening = withRowStore(database.url, settings, (store) => store.openClickHouse());
-      if ((await Promise.race([stopping, opening])) === "stop") return;
-    }
+    const home = await Promise.race([stopping, openRowStore(database.url, settings)]);
+    if (home === "stop") return;
 
     // Opening the database can take seconds, in which the port may have been taken.
     await requireFreeAddress(settings);
@@ -68,7 +66,7 @@ export async function serve(settings: Settings, installation: Installation): Pro
       stopping,
       server.exited.then(failUnlessAsked),
       database.crashed.then(failOnCrash),
-      announce(settings).then(() => NEVER),
+      announce(settings, home).then(() => NEVER),
     ]).finally(server.stop);
   } finally {
     await database.stop().catch((err: unknown) => log.error({ err }, "The database did not close"));

@@ -3,7 +3,12 @@ import { expect, test } from "vitest";
 import { SETTINGS } from "./setting-table";
 
 /** The launcher sets these for the server that it starts. */
-const INTERNAL = ["TOKENSCOPE_EMBEDDED", "TOKENSCOPE_LAUNCHER_KEY", "TOKENSCOPE_LOCAL_MODE"];
+const INTERNAL = [
+  "TOKENSCOPE_CLICKHOUSE_UNREADY",
+  "TOKENSCOPE_EMBEDDED",
+  "TOKENSCOPE_LAUNCHER_KEY",
+  "TOKENSCOPE_LOCAL_MODE",
+];
 
 // Single sign-on's variables are read by their endings, so their names are not in the source.
 const isSpelledOut = (name: string): boolean => /^TOKENSCOPE_(?!OIDC_)/.test(name);

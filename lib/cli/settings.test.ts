@@ -68,7 +68,7 @@ test.each([
   [{ TOKENSCOPE_API_KEY: "chosen" }, null, /your account, or the key/, /chosen|setup token/],
 ])("the welcome for %o, with the setup token %s, says how to get in", (env, token, said, unsaid) => {
   const settings = readSettings({}, env);
-  const text = welcome(settings, token);
+  const text = welcome(settings, token, null);
   expect(text).toMatch(said);
   expect(text).not.toMatch(unsaid);
   expect(text).not.toContain(settings.launcherKey);

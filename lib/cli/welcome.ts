@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { Home } from "@/lib/rows/home";
 import { localUrl } from "./address";
 import type { Settings } from "./settings";
 
@@ -28,15 +29,20 @@ function curlLine(settings: Settings, needsKey: boolean): string {
   return `curl ${target}${authorization} -H 'Content-Type: application/json' -d '${row}'`;
 }
 
-/** `setupToken` is null once an account has been made. */
-export function welcome(settings: Settings, setupToken: string | null): string {
+const ROWS: Record<Home, string> = {
+  clickhouse: "the ClickHouse in TOKENSCOPE_CLICKHOUSE_URL",
+  postgres: "in Postgres, though ClickHouse is set: to use it, run tokenscope move --to clickhouse",
+};
+
+/** `setupToken` is null once an account has been made, and `home` unless ClickHouse is set. */
+export function welcome(settings: Settings, setupToken: string | null, home: Home | null): string {
   const needsKey = !settings.allowsLocalMode || setupToken === null;
   const keyHint =
     needsKey && !settings.apiKey ? ", with a key from Settings > Keys in your shell's TOKENSCOPE_API_KEY" : "";
   return `
 Tokenscope is running at ${settings.publicUrl ?? localUrl(settings)}
 
-  Data    ${settings.databaseUrl ? "the Postgres server in DATABASE_URL" : settings.dataDir}
+  Data    ${settings.databaseUrl ? "the Postgres server in DATABASE_URL" : settings.dataDir}${home ? `\n  Rows    ${ROWS[home]}` : ""}
   Access  ${describeAccess(settings, setupToken)}
 
 Send a first trace${keyHint}:

@@ -3,6 +3,7 @@ import { isAppError } from "@/lib/base/errors";
 import type { Job } from "@/lib/base/job";
 import { rowsMoving } from "@/lib/db/database-error";
 import { isClickHouseSet } from "./clickhouse/connection/address";
+import { readying } from "./clickhouse/open";
 import { clickHouseMaintenance, clickHouseStore } from "./clickhouse/store";
 import type { Confinement } from "./confinement";
 import { currentHome, currentPlacement, type Home, type Placement, readPlacement, recentPlacement } from "./home";
@@ -142,7 +143,7 @@ const whileAt = (home: Home): Job[] =>
   }));
 
 export const maintenance: StoreMaintenance = {
-  jobs: () => [...whileAt("postgres"), ...whileAt("clickhouse"), spanLinkExpiry(), idleMoveWarning()],
+  jobs: () => [...whileAt("postgres"), ...whileAt("clickhouse"), ...readying(), spanLinkExpiry(), idleMoveWarning()],
   rebuild: async () => MAINTENANCE[await currentHome()].rebuild(),
   status: async () => MAINTENANCE[await currentHome()].status(),
 };

@@ -3,7 +3,8 @@ export { type BusyRange, busyRanges, conditionsWithTotals } from "./busy-ranges"
 export { dropRowTable, NewTable } from "./clickhouse/backup/new-table";
 export { type EveryRow, readEveryRow } from "./clickhouse/backup/read-all";
 export { closeClickHouse } from "./clickhouse/connection/client";
-export { openClickHouse } from "./clickhouse/open";
+export { openClickHouse, startOnClickHouse } from "./clickhouse/open";
+export { clickHouseStatus, isMoveDue } from "./clickhouse/status";
 export { type Confinement, confinementOf, isConfined, UNCONFINED } from "./confinement";
 export type { Home } from "./home";
 export { type MoveOutcome, type MoveProgress, moveRows } from "./move/move-rows";

@@ -1,17 +1,23 @@
 import { z } from "zod";
 import { endpoint } from "@/lib/base/endpoint";
 import { AppError } from "@/lib/base/errors";
+import { clickHouseStatusSchema } from "@/lib/base/reply-schemas";
 import { pingDatabase } from "@/lib/db/ping";
+import { clickHouseStatus } from "@/lib/rows";
 import { isStopping } from "./shutdown";
+
+const clickhouse = clickHouseStatusSchema
+  .optional()
+  .describe("Only while the rows are in ClickHouse. Ingest goes on without it, so it never fails this check.");
 
 export const health = endpoint({
   route: "GET /api/health",
   access: "anyone",
   summary: "Check that the database answers.",
-  reply: z.object({ status: z.literal("ok") }),
+  reply: z.object({ status: z.literal("ok"), clickhouse }),
   async handle() {
     await pingDatabase();
-    return { status: "ok" as const };
+    return { status: "ok" as const, clickhouse: await clickHouseStatus() };
   },
 });
 
@@ -19,10 +25,10 @@ export const readiness = endpoint({
   route: "GET /api/ready",
   access: "anyone",
   summary: "Check that this replica should get traffic: it is not stopping, and the database answers.",
-  reply: z.object({ status: z.literal("ready") }),
+  reply: z.object({ status: z.literal("ready"), clickhouse }),
   async handle() {
     if (isStopping()) throw new AppError(503, "stopping", "This replica is stopping. Send requests to another.", 1);
     await pingDatabase();
-    return { status: "ready" as const };
+    return { status: "ready" as const, clickhouse: await clickHouseStatus() };
   },
 });

@@ -15,10 +15,14 @@ const COOKIE_HEADER = /(\bcookie: *).+/gi;
 const QUOTED_NAME = /\b(relation|table|column|constraint|index|database|file|user) "([\w./-]{1,80})"/g;
 
 function configuredSecrets(): string[] {
-  const { DATABASE_URL = "" } = process.env;
+  const { DATABASE_URL = "", TOKENSCOPE_CLICKHOUSE_URL = "" } = process.env;
   const values = Object.entries(process.env).map(([name, value]) => (SECRET_VARIABLE.test(name) && value) || "");
-  const password = URL.canParse(DATABASE_URL) ? new URL(DATABASE_URL).password : "";
-  return [...values, password, unescape(password)].filter((value) => value.length >= SHORTEST_SECRET);
+  const passwords = [DATABASE_URL, TOKENSCOPE_CLICKHOUSE_URL].map((url) =>
+    URL.canParse(url) ? new URL(url).password : "",
+  );
+  return [...values, ...passwords, ...passwords.map((password) => unescape(password))].filter(
+    (value) => value.length >= SHORTEST_SECRET,
+  );
 }
 
 /** A webhook's secret is its path, so an address keeps only its host. */

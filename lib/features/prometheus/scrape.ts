@@ -4,8 +4,9 @@ import { endpoint } from "@/lib/base/endpoint";
 import { isAppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { ownMetrics } from "@/lib/base/own-metrics";
+import type { ClickHouseStatus } from "@/lib/base/reply-schemas";
 import { isDiskFull } from "@/lib/db/database-error";
-import { maintenance } from "@/lib/rows";
+import { clickHouseStatus, maintenance } from "@/lib/rows";
 import { addLlmMetrics, readLlmFigures, WINDOWS } from "./llm-metrics";
 
 /** Prometheus gives a scrape ten seconds. */
@@ -13,6 +14,16 @@ const PATIENCE_MS = 8000;
 
 function unknownAfter(err: unknown): undefined {
   if (!isAppError(err)) log.error({ err }, "A figure for /metrics could not be read");
+}
+
+function clickHouseGauges(status: ClickHouseStatus): [name: string, help: string, value: number | boolean][] {
+  return [
+    ["up", "1 if ClickHouse answered this scrape.", status.answers],
+    ["backlog_rows", "Rows that wait for ClickHouse. Every replica gives the whole.", status.backlog_rows],
+    ["backlog_limit_rows", "The backlog from which senders get 503.", status.backlog_limit],
+    ["backlog_age_seconds", "How long the oldest has waited, or 0 if none does.", status.backlog_age_seconds ?? 0],
+    ["days_amiss", "UTC days of which ClickHouse holds more or less than it was given.", status.days_amiss],
+  ];
 }
 
 /** What the database does not give in time is left out. */
@@ -25,8 +36,9 @@ export const scrape = endpoint({
     const timeUp = sleep(PATIENCE_MS, undefined, { ref: false });
     const inTime = <Value>(read: Promise<Value>): Promise<Value | undefined> =>
       Promise.race([read.catch(unknownAfter), timeUp]);
-    const [status, figures] = await Promise.all([
+    const [status, clickhouse, figures] = await Promise.all([
       inTime(maintenance.status()),
+      inTime(clickHouseStatus(PATIENCE_MS / 2)),
       Promise.all(WINDOWS.map((window) => inTime(readLlmFigures(window)))),
     ]);
 
@@ -45,6 +57,9 @@ export const scrape = endpoint({
         "Rows that wait to be rolled up, at most. Every replica gives the whole.",
         status.pendingRows,
       );
+    }
+    if (clickhouse) {
+      for (const [name, help, value] of clickHouseGauges(clickhouse)) set(`tokenscope_clickhouse_${name}`, help, value);
     }
     addLlmMetrics(registry, figures);
 

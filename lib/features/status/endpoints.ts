@@ -3,7 +3,7 @@ import { toIso } from "@/lib/base/time-range";
 import { isDiskFull } from "@/lib/db/database-error";
 import { isLocalMode } from "@/lib/features/access";
 import { recordAudit } from "@/lib/features/audit";
-import { confinementOf, isConfined, maintenance, rows } from "@/lib/rows";
+import { clickHouseStatus, confinementOf, isConfined, maintenance, rows } from "@/lib/rows";
 import { instanceStatusSchema, type RollupStatus, rollupStatusSchema } from "./schemas";
 
 export const instanceStatus = endpoint({
@@ -29,7 +29,11 @@ export const instanceStatus = endpoint({
 
 async function readRollupStatus(): Promise<RollupStatus> {
   const { pendingRows, rebuildingBefore } = await maintenance.status();
-  return { pending_rows: pendingRows, rebuilding_before: rebuildingBefore === null ? null : toIso(rebuildingBefore) };
+  return {
+    pending_rows: pendingRows,
+    rebuilding_before: rebuildingBefore === null ? null : toIso(rebuildingBefore),
+    clickhouse: await clickHouseStatus(),
+  };
 }
 
 export const rollupStatus = endpoint({

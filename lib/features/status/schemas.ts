@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { count, time } from "@/lib/base/reply-schemas";
+import { clickHouseStatusSchema, count, time } from "@/lib/base/reply-schemas";
 
 export const instanceStatusSchema = z.object({
   first_row_at: time.nullable().describe("The time of the oldest stored row; null while there is none."),
@@ -16,5 +16,6 @@ export type InstanceStatus = z.infer<typeof instanceStatusSchema>;
 export const rollupStatusSchema = z.object({
   pending_rows: count.describe("At most this many rows have yet to reach the rollups. Every read counts them."),
   rebuilding_before: time.nullable().describe("During a rebuild, the time before which queries read raw rows."),
+  clickhouse: clickHouseStatusSchema.optional().describe("Only while the rows are in ClickHouse."),
 });
 export type RollupStatus = z.infer<typeof rollupStatusSchema>;

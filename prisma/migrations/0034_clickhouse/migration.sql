@@ -7,6 +7,8 @@ CREATE TABLE row_store (
   switches integer NOT NULL DEFAULT 0,
   -- Ends the name of this installation's table, so that several can share a ClickHouse database.
   table_id text NOT NULL DEFAULT left(replace(gen_random_uuid()::text, '-', ''), 12),
+  -- A hash of the ClickHouse address that last worked, without its password.
+  clickhouse_address text,
   -- The one batch that is being shipped, how often it has been tried, and until when others leave it alone.
   batch uuid,
   batch_tries integer NOT NULL DEFAULT 0,

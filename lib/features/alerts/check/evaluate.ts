@@ -1,6 +1,7 @@
 import { askedBy } from "@/lib/base/asker";
 import { isAppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
+import { isClickHouseOutage, OUTAGE_TITLES } from "@/lib/base/outage";
 import { MINUTE, toIso } from "@/lib/base/time-range";
 import { changeRule, type RuleChange, type RuleState } from "../rules/change-rule";
 import type { AlertCondition } from "../rules/condition";
@@ -80,6 +81,7 @@ function afterFailure({ rule, alerts, silences }: RuleState, error: string, now:
 }
 
 function faultText(error: unknown): string {
+  if (isAppError(error) && isClickHouseOutage(error.code)) return `${OUTAGE_TITLES[error.code]}.`;
   // In an outage the failure cannot be recorded either. One that can be, such as a statement timeout, may last.
   if (isAppError(error) && error.status === 503) return "The database was unavailable, too busy or too slow for it.";
   if (isAppError(error)) return error.message;

@@ -3,6 +3,8 @@ import { SetupError } from "@/lib/base/setup-error";
 export interface Address {
   /** With no user or password, so it may be shown. */
   origin: string;
+  /** With its port, for messages. */
+  host: string;
   username: string;
   password: string;
   database: string;
@@ -33,12 +35,13 @@ export function readAddress(text: string = process.env.TOKENSCOPE_CLICKHOUSE_URL
   if (!/^\s*https?:\/\//i.test(text)) refuse("does not start with http:// or https://");
   if (!URL.canParse(text) || text.includes("#"))
     refuse("cannot be read (a password's / ? # and @ must be percent-encoded)");
-  const { origin, username, password, pathname, searchParams } = new URL(text);
+  const { origin, host, username, password, pathname, searchParams } = new URL(text);
   if ([...searchParams.keys()].some((name) => name !== "cluster")) refuse("has a parameter other than cluster");
   const database = decoded(pathname.replace(/^\/|\/$/g, "")) || "default";
   if (!/^[\w-]+$/.test(database)) refuse("names a database with more than letters, digits, _ and -");
   return {
     origin,
+    host,
     username: decoded(username) || "default",
     password: decoded(password),
     database,

@@ -1,6 +1,13 @@
 import { Readable } from "node:stream";
-import { json } from "node:stream/consumers";
-import { type ClickHouseClient, ClickHouseLogLevel, type ClickHouseSettings, createClient } from "@clickhouse/client";
+import { json, text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type ClickHouseClient,
+  ClickHouseLogLevel,
+  type ClickHouseSettings,
+  createClient,
+  type ExecParams,
+} from "@clickhouse/client";
 import { currentAsker, stopIfLeft } from "@/lib/base/asker";
 import { AppError, isAppError } from "@/lib/base/errors";
 import { gate } from "@/lib/base/gate";
@@ -18,6 +25,9 @@ const LONGEST_QUERY_MS = 10 * MINUTE;
 const LONGEST_INSERT_MS = 30_000;
 const PING_EVERY_MS = 2000;
 const LONGEST_PING_MS = 5000;
+const LONGEST_PROBE_MS = 30_000;
+/** A replica that was not among a batch's quorum fetches it moments later. */
+const LAG_RETRIES_MS = [50, 200, 500, 1000, 2000];
 
 const FOR_ALL: ClickHouseSettings = {
   // Otherwise an error can come after a 200 and half an answer.
@@ -37,11 +47,17 @@ const FOR_READS: ClickHouseSettings = {
   // A replica that lacks a batch refuses to answer, and no shard is left out.
   select_sequential_consistency: "1",
   skip_unavailable_shards: 0,
+  // The user's profile could otherwise make a stale or partial answer pass for whole.
+  use_query_cache: 0,
+  read_overflow_mode: "throw",
+  group_by_overflow_mode: "throw",
+  result_overflow_mode: "throw",
+  timeout_overflow_mode: "throw",
 };
 
 const FOR_INSERTS: ClickHouseSettings = {
   async_insert: 0,
-  insert_deduplicate: 1,
+  deduplicate_insert: "enable",
   max_partitions_per_insert_block: "0",
 };
 
@@ -50,7 +66,22 @@ const FOR_CLUSTER_INSERTS: ClickHouseSettings = {
   distributed_foreground_insert: 1,
   insert_quorum: "auto",
   insert_quorum_parallel: 0,
+  insert_quorum_timeout: LONGEST_INSERT_MS,
 };
+
+const FOR_STATEMENTS: ClickHouseSettings = {
+  // Merging a large day on a cluster outlasts the usual three minutes.
+  distributed_ddl_task_timeout: String(LONGEST_QUERY_MS / 1000),
+};
+
+/** For a start to learn whether the user's profile forbids any. */
+export const settingsInUse = (): ClickHouseSettings => ({
+  ...FOR_READS,
+  ...FOR_INSERTS,
+  ...(readAddress().cluster !== null && FOR_CLUSTER_INSERTS),
+  ...FOR_STATEMENTS,
+  max_partition_size_to_drop: 0,
+});
 
 const shared = processWide("clickhouse", (): { client?: ClickHouseClient; ping?: Promise<boolean> } => ({}));
 
@@ -109,14 +140,31 @@ function explainRead(error: unknown): never {
   throw new AppError(422, "too_long", `Reading these rows takes over ${LONGEST_QUERY_MS / MINUTE} minutes. ${fix}`);
 }
 
-function read(query: Sql, format: string, settings?: ClickHouseSettings): Promise<unknown> {
+async function replyTo(asked: ExecParams, signal: AbortSignal): Promise<Readable> {
+  const { stream } = await client().exec({ ...asked, abort_signal: signal });
+  // The client's own signal ends with the reply's headers.
+  signal.addEventListener("abort", () => stream.destroy(new Error("The reply was given up.")));
+  return stream;
+}
+
+async function read(query: Sql, format: string, settings?: ClickHouseSettings): Promise<unknown> {
   const asked = { query: `${render(query)} FORMAT ${format}`, clickhouse_settings: { ...FOR_READS, ...settings } };
-  return watched(async (signal) => {
-    const { stream } = await client().exec({ ...asked, abort_signal: signal });
-    // The client's own signal ends with the reply's headers.
-    signal.addEventListener("abort", () => stream.destroy(new Error("The reply was given up.")));
-    return json(stream);
-  }, currentAsker()?.signal).catch(explainRead);
+  for (let tries = 0; ; tries++) {
+    try {
+      return await watched(async (signal) => json(await replyTo(asked, signal)), currentAsker()?.signal);
+    } catch (error) {
+      if (refusalOf(error) !== "REPLICA_IS_NOT_IN_QUORUM" || tries === LAG_RETRIES_MS.length) explainRead(error);
+      await sleep(LAG_RETRIES_MS[tries]);
+    }
+  }
+}
+
+/** The lines of a short answer, as text. A failure is left as it is, and is not logged. */
+export async function probe(statement: Sql, settings?: ClickHouseSettings): Promise<string[][]> {
+  const asked = { query: render(statement), clickhouse_settings: settings };
+  const send = async (signal: AbortSignal): Promise<string> => text(await replyTo(asked, signal));
+  const lines = (await watched(send, AbortSignal.timeout(LONGEST_PROBE_MS))).split("\n");
+  return lines.filter(Boolean).map((line) => line.split("\t"));
 }
 
 const inTurn = gate({ name: "ClickHouse queries", room: QUERIES_AT_ONCE, mostWaiting: MOST_WAITING });
@@ -178,7 +226,7 @@ export async function selectStream(
 }
 
 export async function execute(statement: Sql, settings?: ClickHouseSettings): Promise<void> {
-  const asked = { query: render(statement), clickhouse_settings: settings };
+  const asked = { query: render(statement), clickhouse_settings: { ...FOR_STATEMENTS, ...settings } };
   await watched((signal) => client().command({ ...asked, abort_signal: signal })).catch(rethrow);
 }
 

@@ -1,13 +1,11 @@
 import { AppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { OUTAGE_TITLES, RETRY_AFTER_SECONDS } from "@/lib/base/outage";
+import { type ClickHouseOutage, OUTAGE_TITLES, RETRY_AFTER_SECONDS } from "@/lib/base/outage";
 import { processWide } from "@/lib/base/process-wide";
 
 const LOG_INTERVAL_MS = 30_000;
 
 const latest = processWide("clickhouse outages", () => ({ loggedAt: -Infinity }));
-
-type ClickHouseOutage = "clickhouse_unavailable" | "clickhouse_behind" | "clickhouse_incomplete";
 
 export function outage(code: ClickHouseOutage, detail: string, cause?: unknown): AppError {
   const error = new AppError(503, code, `${OUTAGE_TITLES[code]}. ${detail}`, RETRY_AFTER_SECONDS);

@@ -8,6 +8,7 @@ export interface Table {
   /** The part of it on each server, to alter. Without a cluster it is the same table. */
   local: Sql;
   database: string;
+  name: string;
   localName: string;
   cluster: string | null;
   onCluster: Sql;
@@ -21,6 +22,7 @@ export function tableOf(tableId: string): Table {
     all: trusted(`"${database}"."${name}"`),
     local: trusted(`"${database}"."${localName}"`),
     database,
+    name,
     localName,
     cluster,
     onCluster: cluster === null ? empty : sql`ON CLUSTER ${cluster}`,

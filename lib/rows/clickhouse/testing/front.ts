@@ -27,6 +27,7 @@ export interface FrontOptions {
 }
 
 const LATE_MS = 700;
+const ON_CLUSTER = /(?<=^\s*(?:CREATE|ALTER|OPTIMIZE|DROP|TRUNCATE) [^(']*)ON CLUSTER '\w+'/;
 /** Parameters of the HTTP interface itself. Any other is a setting. */
 // prettier-ignore
 const NOT_SETTINGS = [
@@ -70,6 +71,13 @@ export async function serveFront({ port, dataDir, password, configFile }: FrontO
     }
   }
 
+  /** chdb has no Keeper. So a statement for a cluster is parsed as it is, and then run for one server with plain engines. */
+  async function forOneServer(statement: string): Promise<string> {
+    if (!ON_CLUSTER.test(statement)) return statement;
+    await run(render(sql`SELECT formatQuery(${statement})`), new URLSearchParams());
+    return statement.replace(ON_CLUSTER, "").replace(/Replicated(\w+\()'[^']*', '\{replica\}', /, "$1");
+  }
+
   /** chdb takes a query as text, so rows go through a file. */
   async function insert([, head, format]: RegExpExecArray, body: Buffer, parameters: URLSearchParams): Promise<void> {
     if (lostTokens.has(parameters.get("insert_deduplication_token"))) return;
@@ -88,7 +96,7 @@ export async function serveFront({ port, dataDir, password, configFile }: FrontO
       return refuse(reply, 403, "Code: 516. DB::Exception: The user or password is wrong. (AUTHENTICATION_FAILED)");
 
     const inserting = /^\s*(INSERT\b.*)\b(FORMAT \w+)\s*$/is.exec(query);
-    if (!inserting) return reply.end(await run(`${query}\n${body}`, parameters));
+    if (!inserting) return reply.end(await run(await forOneServer(`${query}\n${body}`), parameters));
     const fault = faults.shift();
     if (fault === "lose-part") lostTokens.add(parameters.get("insert_deduplication_token"));
     if (fault === "arrive-late") await sleep(LATE_MS, reply.destroy());

@@ -35,8 +35,10 @@ async function oldestRows(view: View, owner: Owner, limit: number): Promise<RowP
 
 /** Merges a day that still has rows of the tenant's beside the copies that take them away, which drops both. */
 async function mergeNextDay({ table, summedBefore }: View, tenant: string | null): Promise<ErasureStep> {
+  // A replica may be behind with its merges.
+  const copies = table.cluster === null ? table.all : sql`clusterAllReplicas(${table.cluster}, ${table.local})`;
   const [[day]] = await selectColumns<[number[]]>(sql`
-    SELECT ${DAY_SQL} FROM ${table.all} WHERE ${ownedSql({ tenant })} AND (sign = -1 OR "timestamp" < ${summedBefore})
+    SELECT ${DAY_SQL} FROM ${copies} WHERE ${ownedSql({ tenant })} AND (sign = -1 OR "timestamp" < ${summedBefore})
     ORDER BY "timestamp" LIMIT 1`);
   if (day === undefined) {
     const [now] = await selectNamed<{ seconds: number }>(sql`SELECT toUnixTimestamp(now()) AS seconds`);
@@ -50,11 +52,12 @@ async function mergeNextDay({ table, summedBefore }: View, tenant: string | null
 
 /** Whether the files of any part that was merged away, and was written by then, are still on a disk. */
 async function hasOldParts({ cluster, database, localName }: Table, seconds: number): Promise<boolean> {
-  const parts = cluster === null ? sql`system.parts` : sql`clusterAllReplicas(${cluster}, system.parts)`;
-  const found = await selectNamed(sql`
-    SELECT name FROM ${parts} WHERE database = ${database} AND table = ${localName} AND _state != 'Active' AND rows > 0
-      AND modification_time <= toDateTime(${seconds}) LIMIT 1`);
-  return found.length > 0;
+  // Naming _state also lists parts that are being deleted. It cannot be named from another server, hence the view.
+  const here = sql`
+    SELECT name FROM system.parts WHERE database = ${database} AND table = ${localName} AND _state != 'Active' AND rows > 0
+      AND modification_time <= toDateTime(${seconds}) LIMIT 1`;
+  const anywhere = cluster === null ? here : sql`SELECT name FROM clusterAllReplicas(${cluster}, view(${here}))`;
+  return (await selectNamed(anywhere)).length > 0;
 }
 
 async function forgetTenant(view: View, tenant: string | null, mark: string): Promise<ErasureStep> {

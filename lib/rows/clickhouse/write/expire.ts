@@ -75,7 +75,10 @@ async function dropSummedDays({ table, days, summedBefore }: View): Promise<void
   await noteMove(database);
   for (const some of inBatchesOf(DAYS_PER_DROP, summed)) {
     const drops = some.map(({ from }) => sql`DROP PARTITION ${from / DAY}`);
-    await execute(sql`ALTER TABLE ${table.local} ${table.onCluster} ${list(drops)}`, { max_partition_size_to_drop: 0 });
+    await execute(sql`ALTER TABLE ${table.local} ${table.onCluster} ${list(drops)}`, {
+      alter_sync: "2",
+      max_partition_size_to_drop: 0,
+    });
   }
   const isSummed = sql`"timestamp" < ${instant(summed.at(-1)!.to)}`;
   await database.execute(sql`DELETE FROM recent_spans WHERE ${isSummed}`);
