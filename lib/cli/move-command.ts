@@ -4,7 +4,7 @@ import { joinEmbedded } from "@/lib/db/embedded/read-embedded";
 import { migrate } from "@/lib/db/migrate";
 import type { Home, MoveOutcome, MoveProgress } from "@/lib/rows";
 import { createProgress } from "./files/progress";
-import { withRowStore } from "./row-store";
+import { isClickHouseSet, withRowStore } from "./row-store";
 import { readSettings, type Settings } from "./settings";
 import type { Installation } from "./web-server";
 
@@ -71,7 +71,10 @@ async function runMove(to: Home, settings: Settings, root: string): Promise<void
   }
   async function moveIn(url: string): Promise<MoveOutcome> {
     await migrate(url, path.join(root, "prisma/migrations"));
-    return withRowStore(url, settings, (store) => store.moveRows(to, { onProgress })).finally(progress.end);
+    return withRowStore(url, settings, async (store) => {
+      if (to === "clickhouse" && isClickHouseSet()) await store.checkClickHouse();
+      return store.moveRows(to, { onProgress });
+    }).finally(progress.end);
   }
   const outcome = await (settings.databaseUrl ? moveIn(settings.databaseUrl) : joinEmbedded(settings.dataDir, moveIn));
   console.log(describe(outcome, to, from).join("\n"));

@@ -1,7 +1,7 @@
 import { SetupError } from "@/lib/base/setup-error";
 import { withClient } from "@/lib/db/migration/connect";
 import type { Home } from "@/lib/rows/home";
-import { withRowStore } from "./row-store";
+import { isClickHouseSet, withRowStore } from "./row-store";
 import type { Settings } from "./settings";
 
 /** A plain query, so that a start without ClickHouse does not load the row store. */
@@ -15,7 +15,7 @@ async function requireRowsInPostgres(url: string): Promise<void> {
 
 /** Readies ClickHouse for the web server, and gives the rows' home. Gives null if ClickHouse is not set. */
 export async function openRowStore(url: string, settings: Settings): Promise<Home | null> {
-  if (!process.env.TOKENSCOPE_CLICKHOUSE_URL?.trim()) return requireRowsInPostgres(url).then(() => null);
+  if (!isClickHouseSet()) return requireRowsInPostgres(url).then(() => null);
   const { home, isReady } = await withRowStore(url, settings, (store) => store.startOnClickHouse());
   process.env.TOKENSCOPE_CLICKHOUSE_UNREADY = isReady ? "0" : "1";
   return home;

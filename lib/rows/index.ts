@@ -2,6 +2,7 @@ export { maintenance, rows } from "./at-home";
 export { type BusyRange, busyRanges, conditionsWithTotals } from "./busy-ranges";
 export { dropRowTable, NewTable } from "./clickhouse/backup/new-table";
 export { type EveryRow, readEveryRow } from "./clickhouse/backup/read-all";
+export { checkServer as checkClickHouse } from "./clickhouse/connection/check-server";
 export { closeClickHouse } from "./clickhouse/connection/client";
 export { openClickHouse, startOnClickHouse } from "./clickhouse/open";
 export { clickHouseStatus, isMoveDue } from "./clickhouse/status";

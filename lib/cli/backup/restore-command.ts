@@ -69,6 +69,7 @@ export async function runRestore(
         ? { store: await import("@/lib/rows"), note: `Unfinished restore into ${describeDatabase(settings)}` }
         : undefined,
     };
+    await restore.clickHouse?.store.checkClickHouse();
     const { traces, lacking, left, oldFolder } = settings.databaseUrl
       ? { ...(await restoreDatabase(settings.databaseUrl, restore)), oldFolder: null }
       : await restoreEmbedded(settings.dataDir, restore);

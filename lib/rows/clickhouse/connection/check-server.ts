@@ -16,7 +16,7 @@ const PRIVILEGES = [
 type Grant = [privileges: string[], on: string];
 
 /** Every grant that the store uses, however rarely. */
-export function grantsFor({ database, cluster }: Pick<Address, "database" | "cluster">): Grant[] {
+function grantsFor({ database, cluster }: Pick<Address, "database" | "cluster">): Grant[] {
   const forCluster: Grant[] = [
     [["SELECT"], "system.clusters"],
     [["CLUSTER", "REMOTE"], "*.*"],
