@@ -21,9 +21,18 @@ type Place = Pick<GroupTotals, "bucket" | "group">;
 
 const sketch = new Sketch();
 
+/** More than a tally ever holds, and little enough for most pairs to be small integers. */
+const PLACES = 2 ** 22;
+
+/** Numbers values in the order in which they first come. */
+const numberIn = <Value>(known: Map<Value, number>, value: Value): number =>
+  known.get(value) ?? known.set(value, known.size).size - 1;
+
 /** Adds partials together. Its memory goes with the number of groups, however many rows they stand for. */
 export class Tally {
-  private readonly places = new Map<DimensionValue, number>();
+  /** For each key, its values, and their pairs with the keys before it. Joining the keys as text takes several times as long. */
+  private readonly known: { values: Map<DimensionValue, number>; pairs: Map<number, number> }[] = [];
+  private groups = 0;
   private readonly keys: DimensionValue[][] = [];
   readonly sums: number[][];
   readonly sketches: (Uint8Array | null)[][];
@@ -34,24 +43,32 @@ export class Tally {
   }
 
   get size(): number {
-    return this.places.size;
+    return this.groups;
   }
 
-  private placeOf(keys: DimensionValue[][], row: number): number {
-    // No stored value is empty or holds a NUL, so this names one group.
-    let name = keys[0]?.[row] ?? "";
-    for (let at = 1; at < keys.length; at++) name = `${name}\0${keys[at]![row] ?? ""}`;
-    const known = this.places.get(name);
-    if (known !== undefined) return known;
-    keys.forEach((column, at) => (this.keys[at] ??= []).push(column[row]!));
-    for (const column of this.sums) column.push(0);
-    for (const column of this.sketches) column.push(null);
-    return this.places.set(name, this.size).size - 1;
+  /** Each row's group. Those that are new get the next places. */
+  private placesOf(keys: DimensionValue[][], size: number): Int32Array {
+    const places = new Int32Array(size);
+    keys.forEach((column, at) => {
+      const { values, pairs } = (this.known[at] ??= { values: new Map(), pairs: new Map() });
+      for (let row = 0; row < size; row++) {
+        // No stored value is empty.
+        const value = numberIn(values, column[row] ?? "");
+        places[row] = at === 0 ? value : numberIn(pairs, value * PLACES + places[row]!);
+      }
+    });
+    for (let row = 0; row < size; row++) {
+      if (places[row]! < this.groups) continue;
+      this.groups++;
+      keys.forEach((column, at) => (this.keys[at] ??= []).push(column[row]!));
+      for (const column of this.sums) column.push(0);
+      for (const column of this.sketches) column.push(null);
+    }
+    return places;
   }
 
   add({ size, keys, sums, bytes, holds }: Partials, sign: 1 | -1 = 1): this {
-    const places = new Int32Array(size);
-    for (let row = 0; row < size; row++) places[row] = this.placeOf(keys, row);
+    const places = this.placesOf(keys, size);
     refuseTooManyTotals(this.size, this.needs);
     this.sums.forEach((column, at) => {
       const added = sums[at]!;
