@@ -7,7 +7,9 @@ import { targetsIn } from "../../sql/targets";
 
 const SQL_TYPES = { number: "float8", boolean: "bool", text: "text" } as const;
 
-const value: Dialect["value"] = (given, type): Sql => sql`${String(given)}::${trusted(SQL_TYPES[type])}`;
+/** Beside a double, a whole-numbered column is converted row by row, and tested after conditions that look cheaper. */
+const value: Dialect["value"] = (given, type): Sql =>
+  sql`${String(given)}::${trusted(type === "number" && Number.isSafeInteger(given) ? "int8" : SQL_TYPES[type])}`;
 
 const POSTGRES: Dialect = {
   value,
