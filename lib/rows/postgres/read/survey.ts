@@ -140,9 +140,9 @@ export async function surveyRows<Column extends SurveyColumn>(survey: Survey<Col
       parts.filter((part) => part.census.some(({ kind }) => kinds.includes(kind))),
       ({ ranges }) => readColumns(ranges, ofKinds, present, Math.min(1, most / rowsIn(found))),
     );
-    return Object.fromEntries(
-      present.map((name) => [name, taken.flatMap((part): unknown[] => part[name]!)]),
-    ) as ColumnArrays<Column>;
+    // flatMap would take a sixth of a diagnosis's time.
+    const joined = (name: Column): unknown[] => ([] as unknown[]).concat(...taken.map((part) => part[name]));
+    return Object.fromEntries(present.map((name) => [name, joined(name)])) as ColumnArrays<Column>;
   }
   const asksAboutKind = conditions.some(({ field }) => field === "kind");
   const calls = census.filter(({ kind }) => asksAboutKind || kind === "llm");
