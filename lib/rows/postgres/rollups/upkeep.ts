@@ -10,6 +10,7 @@ import { rebuildStep, startRebuild } from "./rebuild";
 import { addEarlyTotals } from "./roll-up";
 import { RollUpSchedule, UNHURRIED_BACKLOG } from "./roll-up-schedule";
 import { readBuiltFrom } from "./state";
+import { makeWay } from "./take-pending";
 
 const IDLE_BACKLOG = 500;
 const ABANDONED_MS = 60_000;
@@ -55,6 +56,7 @@ export function rollupUpkeep(): Job {
     name: "rollup upkeep",
     restMs: isEmbedded() ? 500 : 200,
     async step() {
+      await makeWay();
       const builtFrom = await readBuiltFrom(database);
       if (builtFrom === null) return adoptLayout();
       foreignSince = null;
