@@ -51,6 +51,9 @@ export async function runRestore(
     const made = `made at ${header.created_at} by Tokenscope ${header.release}`;
     if (check) return progress.say(`The backup, ${made}, is whole, and this release can restore it.`);
 
+    const store = isClickHouseSet() ? await import("@/lib/rows") : undefined;
+    await store?.checkClickHouse();
+
     async function* shown(): AsyncGenerator<BackupPart> {
       for await (const part of parts()) {
         progress.show(`Loading: ${Math.floor(file.shareRead() * 100)}%`);
@@ -65,9 +68,7 @@ export async function runRestore(
       migrations,
       replace,
       secrets,
-      clickHouse: isClickHouseSet()
-        ? { store: await import("@/lib/rows"), note: `Unfinished restore into ${describeDatabase(settings)}` }
-        : undefined,
+      clickHouse: store && { store, note: `Unfinished restore into ${describeDatabase(settings)}` },
     };
     await restore.clickHouse?.store.checkClickHouse();
     const { traces, lacking, left, oldFolder } = settings.databaseUrl

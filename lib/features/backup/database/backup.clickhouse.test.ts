@@ -219,6 +219,23 @@ onServer.each([
   await expect(backUp({ before })).rejects.toThrow(Overtaken);
 });
 
+test("a backup during a move, either way, has each row once, and restores with no move under way", async () => {
+  await append([row("a"), row("b", { timestamp: THEN + DAY })]);
+  for (const [to, home] of [
+    ["postgres", "clickhouse"],
+    ["clickhouse", "postgres"],
+  ]) {
+    const onProgress = ({ phase }) => phase === "checking" && Promise.reject(new Error("stopped"));
+    await expect(store.moveRows(to, { onProgress })).rejects.toThrow("stopped");
+    await append([row(`while in ${home}`)]);
+    const [expected, backup] = [await stored(), await backUp()];
+    if (to === "postgres") await store.dropRowTable((await ownTable()).split("_")[1]);
+    await restore(backup, to);
+    expect([await stored(), await database.select(sql`SELECT 1 FROM store_move`)]).toEqual([expected, []]);
+  }
+  expect(await tables()).toEqual([await ownTable()]);
+});
+
 test("a day that ClickHouse has lost, or whose rows are not those that it was given, fails the backup", async () => {
   await append([row("a"), row("b", { timestamp: THEN + DAY })]);
   const { local } = (await currentView()).table;

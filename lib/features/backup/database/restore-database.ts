@@ -82,9 +82,10 @@ async function fill(
   for (const migration of later) await applyMigration(client, migration);
 
   if (createTable && !table) await takeFromPostgres(client, migrations, (table = await createTable()));
-  // How far a store has got in forgetting an erased tenant means nothing to another. Each takes 0 for the beginning.
-  if (table || isFromClickHouse)
-    await client.query("UPDATE erasures SET last_queued = 0 WHERE last_queued IS NOT NULL AND finished_at IS NULL");
+  // An erasure's mark is a place in Postgres's queue, or a time in ClickHouse. With no queue it becomes 0, the start for both.
+  await client.query(`
+    UPDATE erasures SET last_queued = least(last_queued, (SELECT coalesce(max(seq), 0) FROM pending))
+    WHERE last_queued IS NOT NULL AND finished_at IS NULL`);
   // Rows in ClickHouse can be newer than the counts, by which a month is known to be settled.
   if (isFromClickHouse) await client.query("UPDATE day_changes SET changes = changes + 1");
   return table ? table.finish() : traces;

@@ -33,12 +33,12 @@ export async function takeFromPostgres(client: pg.Client, migrations: Migration[
   await client.query(`TRUNCATE traces, ${POSTGRES_TOTALS.join()}`);
 }
 
-/** ClickHouse can hold calls that share an id, and Postgres cannot. Every call must count, so the later ones get a suffix. */
+/** ClickHouse can hold calls that share an id, and Postgres cannot. Every call must count, so later ones are renamed as in a move. */
 export async function withTwinsRenamed<Result>(client: pg.Client, load: () => Promise<Result>): Promise<Result> {
   await client.query("ALTER TABLE traces DROP CONSTRAINT traces_pkey");
   const loaded = await load();
   await client.query(`
-    UPDATE traces SET id = left(id, 240) || '~' || (extract(epoch FROM "timestamp") * 1000)::int8 WHERE ctid = ANY (ARRAY(
+    UPDATE traces SET id = id || '~' || (extract(epoch FROM "timestamp") * 1000)::int8 WHERE ctid = ANY (ARRAY(
       SELECT ctid FROM (SELECT ctid, row_number() OVER (PARTITION BY id, retry_count ORDER BY "timestamp") AS place FROM traces) placed
       WHERE place > 1));
     ALTER TABLE traces ADD PRIMARY KEY (id, retry_count)`);
