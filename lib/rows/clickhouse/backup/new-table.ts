@@ -116,7 +116,8 @@ export class NewTable {
 
   private async annotate(note: string): Promise<void> {
     const { local, onCluster } = tableOf(this.tableId);
-    await execute(sql`ALTER TABLE ${local} ${onCluster} MODIFY COMMENT ${note}`);
+    // A replica that kept the note would pass a finished table off as abandoned.
+    await execute(sql`ALTER TABLE ${local} ${onCluster} MODIFY COMMENT ${note}`, { alter_sync: "2" });
   }
 
   private hold({ row, version }: VersionedRow): void {
