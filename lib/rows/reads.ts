@@ -33,8 +33,10 @@ export type Key =
   | { anyId: string }
   /** Every attempt of these requests. Those sent before `since` may be left out. */
   | { ids: string[]; since?: number }
-  /** These attempts, and the rows imported from these lines. One that is both comes twice. Known times speed the search. */
-  | { attempts: (RowIdentity | RowPlace)[]; lines?: string[] }
+  /** These attempts. Their times, where they are known, speed the search. */
+  | { attempts: (RowIdentity | RowPlace)[] }
+  /** The rows whose identities these would find taken, and those imported from these lines. One that is both comes twice. */
+  | { rivalsOf: RowPlace[]; lines: string[] }
   /** The rows that follow this one, in order of identity. */
   | { following: RowIdentity }
   /** The rows in these ranges that a change of prices may reach. */

@@ -37,7 +37,7 @@ const FILTERS = [
   { release: { contains: "%" } },
   { input_tokens: { gt: 4000, lte: 9000 } },
   { cached_input_tokens: null },
-  { cost_usd: { gte: 0.005 } },
+  { cost_usd: { gte: 0.005, lt: 1e300 } },
   { ttft_ms: { lt: 120.5 }, streaming: { not: [true] } },
   { http_status: { not: [200] } },
   ...["unpriced", "unmetered", "itemised", "limited"].flatMap((flag) => [{ [flag]: true }, { [flag]: false }]),

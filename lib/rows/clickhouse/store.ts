@@ -5,7 +5,7 @@ import { confined, type Confinement, isConfined, visibleTo } from "../confinemen
 import { totalsOf } from "../postgres/read/totals";
 import { fence } from "../postgres/write/fences";
 import type { RowStore, StoreMaintenance } from "../row-store";
-import { acceptDays, auditing } from "./outbox/audit";
+import { acceptDays, auditDays, auditing } from "./outbox/audit";
 import { countQueued } from "./outbox/queue";
 import { shipping } from "./outbox/ship";
 import { countRows } from "./read/count";
@@ -23,6 +23,7 @@ import { append } from "./write/append";
 import { change } from "./write/change-rows";
 import { erase } from "./write/erase";
 import { expire } from "./write/expire";
+import { forgetLostRows } from "./write/forget-lost";
 import { pruning } from "./write/prune";
 
 /** Narrows what is asked to what may be seen. `read` and all below it can then take the selection as it stands. */
@@ -73,6 +74,8 @@ export const clickHouseMaintenance: StoreMaintenance = {
   jobs: () => [shipping(), auditing(), pruning()],
   async rebuild() {
     await fillTotals((await currentView()).table);
+    await auditDays();
+    await forgetLostRows();
     await acceptDays();
   },
   status: async () => ({ pendingRows: await countQueued(), rebuildingBefore: null }),

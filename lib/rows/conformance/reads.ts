@@ -85,6 +85,19 @@ export function testReads(store: RowReads, { put, settle, expireBefore }: Arrang
       }
     });
 
+    test("counts the buckets of one slot as one group, also against the limit on groups", async () => {
+      const { start, range, put } = newCase();
+      await put(times(60, (n) => ({ model: "m", timestamp: start + n * HOUR })));
+      const buckets = { starts: times(60, (n) => start + n * HOUR), slots: times(60, (n) => n % 3), end: range.to };
+      const asked = { range, buckets, conditions: [], groupBy: ["model" as const], ...needsOf([]) };
+      const read = (mostTotals: number): Promise<number[]> =>
+        store.snapshot(UNCONFINED, async ({ aggregate }) =>
+          (await aggregate({ ...asked, mostTotals })).map((totals) => totals.total("requests")),
+        );
+      expect(await read(10)).toEqual([20, 20, 20]);
+      await expect(read(2)).rejects.toMatchObject({ code: "too_many_groups" });
+    });
+
     test("counts a call where its outcome was known, if asked to", async () => {
       const { start, put } = newCase();
       await put([{ duration_ms: 2 * HOUR, received_at: start + 2 * HOUR }]);
@@ -364,7 +377,8 @@ export function testReads(store: RowReads, { put, settle, expireBefore }: Arrang
       { anyId: "seen" },
       { ids },
       { attempts: ids.map((id) => ({ id, retry_count: 0 })) },
-      { attempts: [], lines: ids },
+      { rivalsOf: [], lines: ids },
+      { rivalsOf: ids.map((id) => ({ id, retry_count: 0, timestamp: 0 })), lines: [] },
       { following: { id: "", retry_count: 0 } },
       { targets: range, ranges: [range] },
     ];

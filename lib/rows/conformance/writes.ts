@@ -150,7 +150,7 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
         expect(await storedIds()).toEqual(["old", "taken"]);
       }
       await append([next], { replacing: { seen: [old], removed: [old] } });
-      expect(await store.find(UNCONFINED, { attempts: [], lines: ["line"] })).toEqual([next]);
+      expect(await store.find(UNCONFINED, { rivalsOf: [], lines: ["line"] })).toEqual([next]);
       expect(await store.totals(UNCONFINED, { importId: "next" })).toEqual(await store.totals(UNCONFINED, [next]));
       expect(await store.totals(UNCONFINED, { importId: "next" })).toMatchObject({
         calls: 1,
@@ -271,6 +271,12 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
     await append([row("stays"), ...["p", "q", "r"].map((id) => row(id, mark))]);
     await keepUp();
     expect([await eraseAll(owner), await storedIds(), await cost()]).toEqual([3, ["stays"], 1]);
+  });
+
+  test("two erasures at once leave no row of any day", async () => {
+    await append([0, 0, 0, 1, 2, 2].map((day, at) => row(`r${at}`, { tenant: "b", timestamp: START + day * DAY })));
+    const erased = await Promise.all([eraseAll({ tenant: "b" }), eraseAll({ tenant: "b" })]);
+    expect([erased[0] + erased[1], await storedIds()]).toEqual([6, []]);
   });
 
   test("erasing a tenant takes the sums of its expired rows too", async () => {

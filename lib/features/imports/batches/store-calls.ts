@@ -41,7 +41,9 @@ const importsOf = (rows: StoredRow[]): string[] => [...new Set(rows.flatMap(({ i
 
 async function knownRows(caller: Caller, calls: FileCall[]): Promise<KnownRow[]> {
   const found = await store.find(UNCONFINED, {
-    attempts: calls.flatMap(({ row: { retry_count }, ids }) => ids.map((id) => ({ id, retry_count }))),
+    rivalsOf: calls.flatMap(({ row: { retry_count, timestamp }, ids }) =>
+      ids.map((id) => ({ id, retry_count, timestamp })),
+    ),
     lines: calls.map(({ row }) => row.import_line!),
     withExpired: true,
   });

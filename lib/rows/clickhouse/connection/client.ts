@@ -32,6 +32,8 @@ const LAG_RETRIES_MS = [50, 200, 500, 1000, 2000];
 const FOR_ALL: ClickHouseSettings = {
   // Otherwise an error can come after a 200 and half an answer.
   wait_end_of_query: 1,
+  // Statements hold tenants' names and rows' ids, which must not outlast an erasure in the server's logs.
+  log_queries_cut_to_length: "12",
   max_query_size: String(2 ** 26),
   max_ast_elements: String(2 ** 22),
   max_expanded_ast_elements: String(2 ** 22),
@@ -43,6 +45,7 @@ const FOR_READS: ClickHouseSettings = {
   max_execution_time: LONGEST_QUERY_MS / 1000,
   output_format_json_quote_64bit_integers: 0,
   cast_keep_nullable: 1,
+  precise_float_parsing: 1,
   enable_shared_storage_snapshot_in_query: 1,
   // A replica that lacks a batch refuses to answer, and no shard is left out.
   select_sequential_consistency: "1",

@@ -4,6 +4,7 @@ function literalOf(value: unknown): string {
   if (typeof value === "string") return `'${value.replace(/[\\']/g, "\\$&")}'`;
   if (Array.isArray(value)) return `[${value.map(literalOf).join()}]`;
   if (typeof value === "boolean" || Number.isFinite(value)) return String(value);
+  if (value === Infinity || value === -Infinity) return value > 0 ? "inf" : "-inf";
   throw new TypeError(`ClickHouse has no literal for ${String(value)}.`);
 }
 

@@ -49,21 +49,30 @@ export async function takeBatch(): Promise<Batch | null> {
   return batch ?? null;
 }
 
-/** Null if another shipper has closed it meanwhile. */
-export async function readBatch({ token }: Batch): Promise<{ columns: string; payloads: Buffer[] } | null> {
+/** The batch's rows, but for those of some days. Null if there are none, as when another shipper has closed it meanwhile. */
+export async function readBatch(
+  { token }: Batch,
+  but: number[] = [],
+): Promise<{ columns: string; payloads: Buffer[] } | null> {
   const days = await database.rows<{ columns: string; hex: string }>(sql`
     SELECT min(columns) AS columns, encode(string_agg(payload, '' ORDER BY seq), 'hex') AS hex
-    FROM outbox WHERE batch = ${token}::uuid GROUP BY day ORDER BY day`);
+    FROM outbox WHERE batch = ${token}::uuid AND day <> ALL (${array(but, "timestamptz")}) GROUP BY day ORDER BY day`);
   return days[0] ? { columns: days[0].columns, payloads: days.map(({ hex }) => Buffer.from(hex, "hex")) } : null;
 }
 
-/** For each day that the batch changes, what ClickHouse held of it before: its rows and checksum, as text. */
-export async function sumsBefore({ token }: Batch): Promise<Map<number, string>> {
-  const days = await database.select<{ at: number; sums: string }>(sql`
-    SELECT ${epochMs(sql`day`)} AS at, coalesce(rows || ' ' || checksum, '0 0') AS sums
-    FROM (SELECT day FROM outbox WHERE batch = ${token}::uuid GROUP BY day HAVING sum(net_rows) <> 0 OR sum(checksum) <> 0) changed
+/** One of a batch's days, with its rows and checksum as text: without the batch, and with it. */
+export interface BatchDay {
+  day: number;
+  before: string;
+  after: string;
+}
+
+export function readBatchDays({ token }: Batch): Promise<BatchDay[]> {
+  return database.select<BatchDay>(sql`
+    SELECT ${epochMs(sql`day`)} AS day, coalesce(rows || ' ' || checksum, '0 0') AS before,
+      coalesce(rows, 0) + added_rows || ' ' || coalesce(checksum, 0) + added_checksum AS after
+    FROM (SELECT day, sum(net_rows) AS added_rows, sum(checksum) AS added_checksum FROM outbox WHERE batch = ${token}::uuid GROUP BY day) added
     LEFT JOIN shipped_days USING (day)`);
-  return new Map(days.map(({ at, sums }) => [at, sums]));
 }
 
 export async function releaseBatch({ token }: Batch): Promise<void> {

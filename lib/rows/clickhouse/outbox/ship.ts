@@ -9,7 +9,7 @@ import { insertOnce } from "../connection/client";
 import { outage } from "../connection/errors";
 import { type Table, tableOf } from "../table/names";
 import { readDaySums } from "./audit";
-import { type Batch, closeBatch, readBatch, releaseBatch, sumsBefore, takeBatch } from "./batches";
+import { type Batch, type BatchDay, closeBatch, readBatch, readBatchDays, releaseBatch, takeBatch } from "./batches";
 import { countQueued, noteQueued } from "./queue";
 
 /** ClickHouse prefers few, large inserts. Nobody waits for these: a read ships what it needs. */
@@ -22,16 +22,29 @@ const ROWS_PER_VACUUM = 50_000;
 
 const shipper = processWide("shipper", () => ({ shipping: null as Promise<boolean> | null, rows: 0, batches: 0 }));
 
+/** Those of the days of which ClickHouse now holds what it would `before` or `after` the batch. */
+async function daysAt(stage: "before" | "after", table: Table, days: BatchDay[]): Promise<number[]> {
+  if (days.length === 0) return [];
+  const held = await readDaySums(
+    table,
+    days.map(({ day }) => day),
+  );
+  return days.filter((each) => (held.get(each.day) ?? "0 0") === each[stage]).map(({ day }) => day);
+}
+
 /**
- * A table that is not replicated notes a token before it adds the part. If it was killed between the two, it ignores the resend
- * too. So the days of a resend are checked. A replicated one commits both at once.
+ * Gives the days that ClickHouse passed over though it lacks them. A resend cannot go by its token alone:
+ * - ClickHouse forgets the tokens of a part that has become empty. So the days that have arrived are left out.
+ * - A table that is not replicated notes a token before it adds the part, and may have been killed between the two.
  */
-async function lostDaysOf(batch: Batch, table: Table): Promise<number[]> {
-  if (!batch.isResend || table.cluster !== null) return [];
-  const before = await sumsBefore(batch);
-  if (before.size === 0) return [];
-  const held = await readDaySums(table, [...before.keys()]);
-  return [...before].filter(([day, sums]) => (held.get(day) ?? "0 0") === sums).map(([day]) => day);
+async function send(batch: Batch): Promise<number[]> {
+  const table = tableOf(batch.tableId);
+  const days = batch.isResend ? await readBatchDays(batch) : [];
+  const arrived = await daysAt("after", table, days);
+  const rows = await readBatch(batch, arrived);
+  if (rows) await insertOnce(sql`${table.all} (${trusted(rows.columns)})`, batch.token, rows.payloads);
+  const sent = days.filter(({ day }) => !arrived.includes(day));
+  return table.cluster === null ? daysAt("before", table, sent) : [];
 }
 
 /** Sends one batch. Gives false if nothing waits, or another shipper is at work. */
@@ -39,10 +52,7 @@ export async function shipBatch(): Promise<boolean> {
   const batch = await takeBatch();
   if (!batch) return false;
   try {
-    const table = tableOf(batch.tableId);
-    const rows = await readBatch(batch);
-    if (rows) await insertOnce(sql`${table.all} (${trusted(rows.columns)})`, batch.token, rows.payloads);
-    const shipped = await closeBatch(batch, await lostDaysOf(batch, table));
+    const shipped = await closeBatch(batch, await send(batch));
     noteQueued(-shipped);
     shipper.rows += shipped;
     shipper.batches++;

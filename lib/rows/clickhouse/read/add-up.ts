@@ -1,6 +1,7 @@
 import { firstReaching } from "@/lib/base/first-reaching";
 import { anyOf, empty, joined, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { type GroupTotals, refuseTooManyTotals, totalsLimit } from "@/lib/query/aggregation";
+import type { Buckets } from "@/lib/query/buckets";
 import type { TimedAggregation } from "@/lib/query/by-outcome";
 import { Sketch } from "@/lib/query/sketch";
 import type { DimensionValue } from "@/lib/trace/dimensions";
@@ -8,14 +9,14 @@ import type { Partials } from "../../tally";
 import { selectColumns } from "../connection/client";
 import { fieldSql, signedMeasureSql, testSql } from "../table/dialect";
 import { countsByBinSql, countsByValueSql, startSql } from "../table/totals";
-import { type Counts, ExactGroup } from "./exact-group";
+import { type Counts, exactGroup } from "./exact-group";
 import { isKnownInSql, OUTCOME_TIME, roughOutcomeSql } from "./outcome-time";
 import type { Piece } from "./plan";
 import type { View } from "./view";
 
 interface Added {
   size: number;
-  /** With buckets, the first is the time at which a group's bucket starts. */
+  /** With buckets, the first is the time at which a group's bucket starts, or its slot. */
   keys: DimensionValue[][];
   sums: number[][];
   counts: Counts[][];
@@ -31,12 +32,17 @@ function rankSql({ groupBy, only = [] }: TimedAggregation): Sql {
   return sql`transform(${name}, ${winners}, ${winners.map((_, at) => at + 1)}, 0)`;
 }
 
+function bucketSql(time: Sql, { starts, slots }: Buckets): Sql {
+  const start = sql`toInt64(roundDown(${time}, ${starts}))`;
+  return slots ? sql`transform(${start}, ${starts}, ${slots}, 0)` : start;
+}
+
 function pieceSql(view: View, aggregation: TimedAggregation, { grain, ranges }: Piece, isExact: boolean): Sql {
   const { range, conditions, buckets, groupBy, only, measures, distributions, byOutcome } = aggregation;
   const time = grain === null ? sql`"timestamp"` : startSql(grain);
   const placed = !byOutcome ? time : isExact ? OUTCOME_TIME : roughOutcomeSql(range);
   const keys = [
-    ...(buckets ? [sql`toInt64(roundDown(${placed}, ${buckets.starts}))`] : []),
+    ...(buckets ? [bucketSql(placed, buckets)] : []),
     ...(only ? [rankSql(aggregation)] : groupBy.map(fieldSql)),
   ];
   const countsSql = isExact ? countsByValueSql : countsByBinSql;
@@ -51,7 +57,7 @@ function pieceSql(view: View, aggregation: TimedAggregation, { grain, ranges }: 
     HAVING sum(sign) > 0 LIMIT ${totalsLimit(aggregation) + 1}`;
 }
 
-/** In one statement, so that all the pieces show one moment. A group comes once for each piece that has it. */
+/** In one statement, so that all the pieces show one moment. A group comes once for each piece, and one past the limit if there are more. */
 async function addUp(view: View, aggregation: TimedAggregation, pieces: Piece[], isExact: boolean): Promise<Added> {
   const { measures, distributions } = aggregation;
   const limit = totalsLimit(aggregation);
@@ -62,7 +68,6 @@ async function addUp(view: View, aggregation: TimedAggregation, pieces: Piece[],
   // Twice the limit, as groups whose rows were all taken away count too. It stops ClickHouse before it runs short of memory.
   const columns = await selectColumns(query, { max_rows_to_group_by: String(2 * limit + 10_000) });
   const size = columns[0]!.length;
-  refuseTooManyTotals(Math.ceil(size / pieces.length), aggregation);
   const counts = columns.splice(columns.length - distributions.length) as Counts[][];
   const sums = columns.splice(columns.length - measures.length).map((column) => column.map(Number));
   return { size, keys: columns as DimensionValue[][], sums, counts };
@@ -85,11 +90,11 @@ export async function readPartials(view: View, aggregation: TimedAggregation, pi
 
 /** Puts each bucket's number in place of a time that lies in it. */
 export function numberBuckets<Some extends Pick<Partials, "keys">>({ buckets }: TimedAggregation, some: Some): Some {
-  if (!buckets) return some;
-  const { starts, slots } = buckets;
+  if (!buckets || buckets.slots) return some;
+  const { starts } = buckets;
   const [times = [], ...others] = some.keys;
   const places = times.map((time) => firstReaching(Number(time) + 1, starts.length, (at) => starts[at]!) - 1);
-  return { ...some, keys: [slots ? places.map((at) => slots[at]!) : places, ...others] };
+  return { ...some, keys: [places, ...others] };
 }
 
 export function placeOf(
@@ -102,17 +107,11 @@ export function placeOf(
 
 /** For a few rows: their values are fetched, so every figure is exact. */
 export async function addUpExactly(view: View, aggregation: TimedAggregation): Promise<GroupTotals[]> {
-  const { range, measures, distributions } = aggregation;
-  const added = await addUp(view, aggregation, [{ grain: null, ranges: [range] }], true);
+  const added = await addUp(view, aggregation, [{ grain: null, ranges: [aggregation.range] }], true);
   const { size, keys, sums, counts } = numberBuckets(aggregation, added);
-  const groups = new Map<string, ExactGroup>();
-  for (let row = 0; row < size; row++) {
-    const own = keys.map((column) => column[row]!);
-    const name = JSON.stringify(own);
-    const group =
-      groups.get(name) ?? groups.set(name, new ExactGroup(placeOf(aggregation, own), aggregation)).get(name)!;
-    measures.forEach((measure, at) => group.addSum(measure, sums[at]![row]!));
-    distributions.forEach((field, at) => group.addValues(field, counts[at]![row]!));
-  }
-  return [...groups.values()];
+  refuseTooManyTotals(size, aggregation);
+  return Array.from({ length: size }, (_, row) => {
+    const own = <Value>(columns: Value[][]): Value[] => columns.map((column) => column[row]!);
+    return exactGroup(placeOf(aggregation, own(keys)), aggregation, own(sums), own(counts));
+  });
 }

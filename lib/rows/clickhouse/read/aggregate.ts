@@ -51,7 +51,16 @@ function over(aggregation: TimedAggregation, { from, to }: Run): TimedAggregatio
 }
 
 function nameOf({ range, buckets, conditions, groupBy, measures, distributions, only }: TimedAggregation): string {
-  const question = JSON.stringify([range, buckets?.starts, conditions, groupBy, measures, distributions, only]);
+  const question = JSON.stringify([
+    range,
+    buckets?.starts,
+    buckets?.slots,
+    conditions,
+    groupBy,
+    measures,
+    distributions,
+    only,
+  ]);
   return createHash("sha256").update(`ClickHouse ${question}`).digest("base64");
 }
 

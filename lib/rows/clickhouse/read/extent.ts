@@ -8,7 +8,7 @@ import { rowTotalsSql, selectionSql, testSql } from "../table/dialect";
 import { startSql } from "../table/totals";
 import { grainsFor } from "./plan";
 import { liveSql, sourceOf } from "./rows";
-import type { View } from "./view";
+import { requireWhole, type View } from "./view";
 
 const since = (from: number): { from: number; to: number } => ({ from, to: LATEST_INSTANT + 1 });
 
@@ -49,6 +49,7 @@ export async function tenantNames(view: View, conditions: Condition[]): Promise<
 }
 
 export async function totalsOfImport(view: View, importId: string, conditions: Condition[]): Promise<RowTotals> {
+  requireWhole(view, since(view.horizon));
   const source = sourceOf(view, since(view.horizon), conditions, sql`import_id = ${importId}`);
   return addUpTotals(await selectNamed<PartTotals>(sql`SELECT ${rowTotalsSql} FROM ${liveSql(source)}`));
 }

@@ -1,10 +1,12 @@
-import { LATEST_INSTANT } from "@/lib/base/time-range";
+import { LATEST_INSTANT, type TimeRange } from "@/lib/base/time-range";
+import { database } from "@/lib/db/session";
 import { allOf, anyOf, empty, type Sql, sql } from "@/lib/db/sql";
 import type { Condition } from "@/lib/query/filters";
-import { identityKey } from "@/lib/trace/identity";
+import { identityKey, RESEND_MS } from "@/lib/trace/identity";
 import type { Lookup, RowColumn, RowWith } from "../../reads";
 import type { RowIdentity, RowPlace } from "../../writes";
 import { isAfterIdentitySql, isAfterPlaceSql, isTargetRowSql } from "../table/dialect";
+import { isBefore, readEntries, readLedgerFrom } from "../write/ledger";
 import { inRangesSql, isInSql, selectRows, type Source, sourceOf } from "./rows";
 import type { View } from "./view";
 
@@ -39,7 +41,27 @@ export async function byIdentity<Found>(
   return missing.length > 0 ? [...atTimes, ...(await read(isAttemptSql(missing)))] : atTimes;
 }
 
-function matchingSql(lookup: Exclude<Lookup, { attempts: unknown }>): Sql {
+/** The times at which the rows could have been stored, if they are resends. */
+export function rangesAround(rows: RowPlace[]): TimeRange[] {
+  const ranges: TimeRange[] = [];
+  for (const time of rows.map(({ timestamp }) => timestamp).sort((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last && last.to >= time - RESEND_MS) last.to = time + RESEND_MS + 1;
+    else ranges.push({ from: time - RESEND_MS, to: time + RESEND_MS + 1 });
+  }
+  return ranges;
+}
+
+/** The stored rows that these would meet if they were appended: those in the ledger, and older ones near their times. */
+async function isRivalSql(rows: RowPlace[]): Promise<Sql> {
+  const entered = [...(await readEntries(database, rows)).values()].flatMap(({ call }) => call ?? []);
+  const older = rows.filter(isBefore(await readLedgerFrom(database)));
+  const times = entered.map(({ timestamp }) => sql`${timestamp}`);
+  const isNear = anyOf([isInSql(sql`"timestamp"`, times), inRangesSql(rangesAround(older))]);
+  return allOf([isNear, isAttemptSql([...entered, ...older])]);
+}
+
+function matchingSql(lookup: Exclude<Lookup, { attempts: unknown } | { rivalsOf: unknown }>): Sql {
   if ("ids" in lookup) return isInSql(sql`id`, texts(lookup.ids));
   if ("following" in lookup) return isAfterIdentitySql(lookup.following);
   if ("targets" in lookup) return allOf([inRangesSql(lookup.ranges), isTargetRowSql(lookup.targets)]);
@@ -64,9 +86,11 @@ export async function findRows<Column extends RowColumn>(
   const order = inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : keyOrder;
   const read = (test: Sql): Promise<RowWith<Column>[]> =>
     selectRows(source(test), columns, sql`${order} ${limit === undefined ? empty : sql`LIMIT ${limit}`}`);
-  if (!("attempts" in lookup)) return read(matchingSql(lookup));
+  if (!("attempts" in lookup) && !("rivalsOf" in lookup)) return read(matchingSql(lookup));
 
-  const rows = await byIdentity(lookup.attempts, read, (row) => row);
-  if (lookup.lines?.length) rows.push(...(await read(hasLineSql(lookup.lines))));
+  const rows =
+    "attempts" in lookup
+      ? await byIdentity(lookup.attempts, read, (row) => row)
+      : [...(await read(await isRivalSql(lookup.rivalsOf))), ...(await read(hasLineSql(lookup.lines)))];
   return (inOrderFrom ? rows.sort(inOrderOfPlace) : rows).slice(0, limit);
 }

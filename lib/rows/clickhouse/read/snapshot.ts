@@ -1,4 +1,4 @@
-import { LATEST_INSTANT, MINUTE } from "@/lib/base/time-range";
+import { MINUTE } from "@/lib/base/time-range";
 import { database, inSnapshot } from "@/lib/db/session";
 import { epochMs, sql } from "@/lib/db/sql";
 import type { Targets } from "@/lib/pricing/book/plan-change";
@@ -24,14 +24,15 @@ import { readPartials } from "./add-up";
 import { aggregate } from "./aggregate";
 import { timesOf } from "./extent";
 import { piecesOf } from "./plan";
-import { currentView, MOVES_SQL, type View } from "./view";
+import { currentView, MOVES_SQL, requireWhole, storedRange, type View } from "./view";
 
 /** A repeat is quick, since most of what the last one read is kept. Money must count each call once, so it tries for longer. */
 const TRIES = { most: 3, forBilling: 20 };
 const LOCATED_MS = 15 * MINUTE;
 
 async function locate(view: View, confinement: Confinement, targets: Targets): Promise<CountedRange[]> {
-  const stored = { range: { from: view.summedBefore, to: LATEST_INSTANT + 1 }, conditions: confined(confinement) };
+  const stored = { range: storedRange(view), conditions: confined(confinement) };
+  requireWhole(view, stored.range);
   const [starts, matching, rows] = await selectColumns<[number[], number[], number[]]>(sql`
     SELECT ${startSql(LOCATED_MS)} AS start, sumIf(sign, ${isTargetRowSql(targets)}) AS matching, sum(sign)
     FROM ${view.table.all} WHERE ${selectionSql(stored)} GROUP BY start HAVING matching > 0 ORDER BY start DESC`);
@@ -50,10 +51,13 @@ async function expiredTotals(
     return { kept: await readExpired(session, aggregation, lifts), summedBefore: found!.at };
   });
   const tally = new Tally(aggregation).add(kept);
+  const totals = (): GroupTotals[] => tally.toTotals((group) => ({ bucket: 0, group }));
   const { from, to } = aggregation.range;
   const range = { from: Math.max(from, lost_before, summedBefore), to: Math.min(to, horizon) };
-  if (range.from < range.to) tally.add(await readPartials(view, { ...aggregation, range }, piecesOf(range, [])));
-  return tally.toTotals((group) => ({ bucket: 0, group }));
+  if (range.from >= range.to) return totals();
+  requireWhole(view, range);
+  tally.add(await readPartials(view, { ...aggregation, range }, piecesOf(range, [])));
+  return totals();
 }
 
 async function billingIn(view: View, confinement: Confinement, retained: Aggregator): Promise<Billing> {
@@ -86,11 +90,11 @@ export function snapshotOf(view: View, confinement: Confinement, onBilling: () =
   });
 }
 
-async function hasMoved({ moves, horizon }: View): Promise<boolean> {
+async function stillHolds({ moves, horizon }: View, mindsMoves: boolean): Promise<boolean> {
   const [now] = await database.rows<Pick<View, "moves" | "horizon">>(
     sql`SELECT ${MOVES_SQL} AS moves, ${epochMs(sql`horizon`)} AS horizon FROM retention`,
   );
-  return now!.moves !== moves || now!.horizon !== horizon;
+  return now!.horizon === horizon && (now!.moves === moves || !mindsMoves);
 }
 
 /** Each statement shows the rows of its own moment. So if a call moved to another day meanwhile, the work is done again. */
@@ -102,7 +106,7 @@ export async function readSnapshot<Result>(
     let isBilling = false;
     const view = await currentView();
     const result = await work(snapshotOf(view, confinement, () => (isBilling = true)));
-    if ((tries >= TRIES.most && !isBilling) || !(await hasMoved(view))) return result;
+    if (await stillHolds(view, tries < TRIES.most || isBilling)) return result;
   }
   throw outage("clickhouse_behind", "Calls kept moving in time while they were added up. Try again shortly.");
 }

@@ -1,4 +1,4 @@
-import { DAY, type TimeRange, toIso } from "@/lib/base/time-range";
+import { DAY, LATEST_INSTANT, type TimeRange, toIso } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { epochMs, type Sql, sql } from "@/lib/db/sql";
 import { isClickHouseSet } from "../connection/address";
@@ -69,6 +69,9 @@ export async function currentView(): Promise<View> {
   // A later move may be half shipped.
   return viewOf({ ...(await readState()), moves: first.moves });
 }
+
+/** Of all the rows that are yet to become sums, expired or not. */
+export const storedRange = ({ summedBefore }: View): TimeRange => ({ from: summedBefore, to: LATEST_INSTANT + 1 });
 
 export const daysIn = ({ days }: View, { from, to }: TimeRange): ShippedDay[] =>
   days.filter((day) => day.to > from && day.from < to);

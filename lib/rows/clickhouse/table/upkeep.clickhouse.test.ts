@@ -4,8 +4,9 @@ import { sql, trusted } from "@/lib/db/sql";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { needsOf } from "@/lib/query/aggregation";
 import { UNCONFINED } from "../../confinement";
-import { execute, selectNamed } from "../connection/client";
+import { execute, insertOnce, selectNamed } from "../connection/client";
 import { auditDays } from "../outbox/audit";
+import { readBatch, releaseBatch, takeBatch } from "../outbox/batches";
 import { currentView, shippedView } from "../read/view";
 import { clickHouseMaintenance, clickHouseStore as store } from "../store";
 import { emptyClickHouse, useTestClickHouse } from "../testing/database";
@@ -38,16 +39,42 @@ test("a day that ClickHouse has lost gives no figure until an admin accepts that
   expect(await requests(FIRST, FIRST + 2 * DAY)).toBe(3);
 
   await execute(sql`ALTER TABLE ${local} ${onCluster} DROP PARTITION ${FIRST / DAY}`);
+  await post("after the loss", FIRST);
+  await currentView();
   await auditDays();
   await expect(requests(FIRST, FIRST + 2 * DAY)).rejects.toMatchObject({
     code: "clickhouse_incomplete",
     message: expect.stringContaining("2025-03-10"),
   });
+  await expect(store.erase({ tenant: "any" }, 9)).rejects.toMatchObject({ code: "clickhouse_incomplete" });
   expect(await requests(FIRST + DAY, FIRST + 2 * DAY)).toBe(2);
 
   await clickHouseMaintenance.rebuild();
   await auditDays();
-  expect(await requests(FIRST, FIRST + 2 * DAY)).toBe(2);
+  expect(await requests(FIRST, FIRST + 2 * DAY)).toBe(3);
+  expect([(await post("a", FIRST)).accepted, (await post("after the loss", FIRST)).duplicates]).toEqual([1, 1]);
+});
+
+test("a batch that emptied one day, and reached only that one, doubles nothing when it comes again or late", async () => {
+  const { all, local, localName, onCluster } = (await shippedView()).table;
+  await store.change([{ id: "a", retry_count: 0 }], () => null);
+  await post("c", FIRST + DAY);
+  await post("d", FIRST + 2 * DAY);
+  const batch = await takeBatch();
+  const { columns, payloads } = await readBatch(batch);
+  const insert = (some) => insertOnce(sql`${all} (${trusted(columns)})`, batch.token, some);
+  await insert(payloads.slice(0, 1));
+  await execute(sql`OPTIMIZE TABLE ${local} ${onCluster} PARTITION ${FIRST / DAY} FINAL`);
+  const parts = sql`SELECT name FROM system.parts WHERE table = ${localName} AND partition = ${String(FIRST / DAY)} AND active`;
+  await expect.poll(() => selectNamed(parts), { timeout: 60_000, interval: 200 }).toEqual([]);
+
+  await releaseBatch(batch);
+  await currentView();
+  // A token holds for a day whichever other days come with it.
+  await insert(payloads.slice(2));
+  expect(await selectNamed(sql`SELECT id, sign FROM ${all} ORDER BY id`)).toEqual(
+    ["b", "c", "d"].map((id) => ({ id, sign: 1 })),
+  );
 });
 
 test("a table of an earlier version gains this one's columns and totals, and keeps its rows", async () => {

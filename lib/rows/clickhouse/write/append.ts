@@ -1,14 +1,15 @@
 import { gate } from "@/lib/base/gate";
-import { LATEST_INSTANT } from "@/lib/base/time-range";
 import { database, inTransaction } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import type { StoredRow } from "@/lib/trace/row";
 import { appenderOf } from "../../postgres/write/appender";
+import { requirePriceVersion } from "../../postgres/write/fences";
 import { replaceIn } from "../../postgres/write/replace-rows";
 import type { Replacement, WriteOutcome } from "../../writes";
 import { admitIngest } from "../outbox/queue";
 import { hasLineSql } from "../read/find";
 import { selectRows, sourceOf } from "../read/rows";
+import { storedRange } from "../read/view";
 import { changeRead, changeRecentSpans, Raced, readForChange, untilUnraced } from "./change-rows";
 import { insertRows } from "./insert-rows";
 import { recallOlder } from "./recall-older";
@@ -22,9 +23,11 @@ async function tryToReplace(
   const [turn] = await database.rows<{ count: string }>(sql`SELECT replacements::text AS count FROM row_store`);
   const { view, ...reading } = await readForChange(replacement.removed);
   const hasLine = hasLineSql(rows.flatMap(({ import_line }) => import_line ?? []));
-  const source = sourceOf(view, { from: view.summedBefore, to: LATEST_INSTANT + 1 }, [], hasLine);
+  const source = sourceOf(view, storedRange(view), [], hasLine);
   const holders = await selectRows(source, ["import_line"]);
   return inTransaction(async (session) => {
+    // Every writer takes the lock on prices first.
+    await requirePriceVersion(session, priceVersion);
     const next = sql`UPDATE row_store SET replacements = replacements + 1 WHERE replacements = ${turn!.count}::int8`;
     if ((await session.execute(next)) === 0) throw new Raced();
     return replaceIn(session, rows, priceVersion, replacement, {

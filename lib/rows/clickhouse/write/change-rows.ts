@@ -1,7 +1,6 @@
 // No transaction waits for ClickHouse, since the embedded database serves nobody during one. So rows are read first, and the
 // change is committed only if their ledger entries are still as they were before that.
 import { isDeepStrictEqual } from "node:util";
-import { LATEST_INSTANT } from "@/lib/base/time-range";
 import { database, inTransaction, type Session } from "@/lib/db/session";
 import { array, columnsSql, epochMs, type Sql, sql, trusted } from "@/lib/db/sql";
 import { identityKey } from "@/lib/trace/identity";
@@ -15,7 +14,7 @@ import type { RowChange, RowIdentity } from "../../writes";
 import { enqueueSql, noteQueued, payloadColumns } from "../outbox/queue";
 import { byIdentity } from "../read/find";
 import { selectVersioned, sourceOf } from "../read/rows";
-import { currentView, type View } from "../read/view";
+import { currentView, storedRange, type View } from "../read/view";
 import { drawVersion, type SignedRow, type VersionedRow } from "../table/encode";
 import { type Call, type Entries, lockEntries, readEntries, updateEntriesSql } from "./ledger";
 import { isSpan } from "./sent-rows";
@@ -47,13 +46,17 @@ export async function untilUnraced<Result>(attempt: () => Promise<Result>): Prom
 export async function readForChange(identities: RowIdentity[]): Promise<Reading & { view: View }> {
   const entries: Entries = identities.length > 0 ? await readEntries(database, identities) : new Map();
   const view = await currentView();
-  const range = { from: view.summedBefore, to: LATEST_INSTANT + 1 };
   const places = [...identities, ...[...entries.values()].flatMap(({ call }) => call ?? [])];
   const stored = await byIdentity(
     places,
-    (test) => selectVersioned(sourceOf(view, range, [], test)),
+    (test) => selectVersioned(sourceOf(view, storedRange(view), [], test)),
     ({ row }) => row,
   );
+  // A row that another writer has just moved may have left one day and not yet reached the other.
+  const found = new Set(stored.map(({ row }) => identityKey(row)));
+  const missing = identities.filter((identity) => !found.has(identityKey(identity)));
+  for (const [key, { version }] of missing.length > 0 ? await readEntries(database, missing) : [])
+    if (version !== entries.get(key)?.version) throw new Raced();
   return { view, stored, entries };
 }
 

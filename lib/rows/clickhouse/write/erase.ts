@@ -1,16 +1,21 @@
-import { DAY, LATEST_INSTANT } from "@/lib/base/time-range";
+import { processWide } from "@/lib/base/process-wide";
+import { DAY, type TimeRange } from "@/lib/base/time-range";
 import { type Sql, sql } from "@/lib/db/sql";
 import { forgetSums } from "../../postgres/write/erase";
-import { type ErasureStep, type Owner, owns, type RowPlace } from "../../writes";
+import { type ErasureStep, type Owner, owns } from "../../writes";
 import { execute, selectColumns, selectNamed } from "../connection/client";
 import { selectRows, sourceOf } from "../read/rows";
-import { currentView, type View } from "../read/view";
+import { currentView, requireWhole, storedRange, type View } from "../read/view";
 import { rangeSql, testSql } from "../table/dialect";
 import type { Table } from "../table/names";
 import { change } from "./change-rows";
 
-/** A tenant's mark while its days are being merged. After that it is ClickHouse's time, in seconds, when they all were. */
-const MERGING = "0";
+// Once a tenant's rows are taken away, its mark is minus the number of the next day to merge. When all are merged, it is
+// ClickHouse's time in seconds.
+const FIRST_MARK = "0";
+
+/** The days that the last step found full of an owner's rows. Counting all its days again at each step would be quadratic. */
+const unfinished = processWide("days being erased", () => new Map<string, TimeRange>());
 
 const DAY_SQL = sql`intDiv("timestamp", ${DAY})`;
 
@@ -20,34 +25,63 @@ function ownedSql(owner: Owner): Sql {
   return owner.importIds.length > 0 ? sql`import_id IN ${owner.importIds}` : sql`false`;
 }
 
-/** The days are counted first, so that the search does not pass again over all the rows that earlier steps took away. */
-async function oldestRows(view: View, owner: Owner, limit: number): Promise<RowPlace[]> {
+/** A replica may be behind with its merges. */
+const everyCopySql = ({ all, local, cluster }: Table): Sql =>
+  cluster === null ? all : sql`clusterAllReplicas(${cluster}, ${local})`;
+
+/** The oldest days that together have `limit` of the owner's rows, and whether no later day has any. Null if none has. */
+async function nextDays(view: View, owner: Owner, limit: number): Promise<(TimeRange & { isLast: boolean }) | null> {
   const [days, rows] = await selectColumns<[number[], number[]]>(sql`
     SELECT ${DAY_SQL} AS day, sum(sign) AS rows FROM ${view.table.all}
-    WHERE ${rangeSql({ from: view.summedBefore, to: LATEST_INSTANT + 1 })} AND ${ownedSql(owner)}
-    GROUP BY day HAVING rows > 0 ORDER BY day`);
-  if (days.length === 0) return [];
+    WHERE ${rangeSql(storedRange(view))} AND ${ownedSql(owner)} GROUP BY day HAVING rows > 0 ORDER BY day`);
+  if (days.length === 0) return null;
   let left = limit;
   const last = days.find((_, at) => (left -= rows[at]!) <= 0) ?? days.at(-1)!;
-  const range = { from: Math.max(view.summedBefore, days[0]! * DAY), to: (last + 1) * DAY };
-  return selectRows(sourceOf(view, range, [], ownedSql(owner)), [], sql`ORDER BY "timestamp" LIMIT ${limit}`);
+  return { from: days[0]! * DAY, to: (last + 1) * DAY, isLast: last === days.at(-1) };
 }
 
-/** Merges a day that still has rows of the tenant's beside the copies that take them away, which drops both. */
-async function mergeNextDay({ table, summedBefore }: View, tenant: string | null): Promise<ErasureStep> {
-  // A replica may be behind with its merges.
-  const copies = table.cluster === null ? table.all : sql`clusterAllReplicas(${table.cluster}, ${table.local})`;
+/** Takes away some of the owner's rows, oldest first, and says whether those were the last. */
+async function takeAway(view: View, owner: Owner, limit: number): Promise<{ rows: number; isLast: boolean }> {
+  const key = JSON.stringify(owner);
+  const resumed = unfinished.get(key);
+  unfinished.delete(key);
+  const days = resumed ? { ...resumed, isLast: false } : await nextDays(view, owner, limit);
+  if (!days) return { rows: 0, isLast: true };
+  const source = sourceOf(view, { from: Math.max(days.from, view.summedBefore), to: days.to }, [], ownedSql(owner));
+  const batch = await selectRows(source, [], sql`ORDER BY "timestamp" LIMIT ${limit}`);
+  const rows = await change(batch, (row) => (owns(owner, row) ? null : row));
+  if (batch.length === limit) unfinished.set(key, { from: batch.at(-1)!.timestamp, to: days.to });
+  return { rows, isLast: days.isLast && batch.length < limit };
+}
+
+/**
+ * Merges a day, which drops the tenant's rows with the copies that take them away. It gives false if any of them is left:
+ * ClickHouse passes in silence over a merge that it cannot do now, as for want of disk.
+ */
+async function mergeDay(table: Table, tenant: string | null, day: number): Promise<boolean> {
+  const { local, onCluster } = table;
+  const own = sql`${everyCopySql(table)} WHERE ${rangeSql({ from: day * DAY, to: (day + 1) * DAY })} AND ${ownedSql({ tenant })}`;
+  const [[newest]] = await selectColumns<[number[]]>(sql`SELECT max(received_at) FROM ${own} AND sign = -1`);
+  await execute(sql`OPTIMIZE TABLE ${local} ${onCluster} PARTITION ${day} FINAL`, { alter_sync: "2" });
+  const [pairs] = await selectColumns<[number[]]>(sql`
+    SELECT version FROM ${own} AND received_at <= ${newest} GROUP BY id, retry_count, version HAVING sum(sign) = 0 LIMIT 1`);
+  return pairs.length === 0;
+}
+
+async function mergeNextDay({ table, summedBefore }: View, tenant: string | null, from: number): Promise<ErasureStep> {
   const [[day]] = await selectColumns<[number[]]>(sql`
-    SELECT ${DAY_SQL} FROM ${copies} WHERE ${ownedSql({ tenant })} AND (sign = -1 OR "timestamp" < ${summedBefore})
+    SELECT ${DAY_SQL} FROM ${everyCopySql(table)}
+    WHERE "timestamp" >= ${from * DAY} AND ${ownedSql({ tenant })} AND (sign = -1 OR "timestamp" < ${summedBefore})
     ORDER BY "timestamp" LIMIT 1`);
   if (day === undefined) {
     const [now] = await selectNamed<{ seconds: number }>(sql`SELECT toUnixTimestamp(now()) AS seconds`);
     return { rows: 0, mark: String(now!.seconds), next: "now" };
   }
   // Retention is about to drop that day.
-  if (day * DAY < summedBefore) return { rows: 0, mark: MERGING, next: "later" };
-  await execute(sql`OPTIMIZE TABLE ${table.local} ${table.onCluster} PARTITION ${day} FINAL`, { alter_sync: "2" });
-  return { rows: 0, mark: MERGING, next: "now" };
+  if (day * DAY < summedBefore) return { rows: 0, mark: String(-day), next: "later" };
+  return (await mergeDay(table, tenant, day))
+    ? { rows: 0, mark: String(-(day + 1)), next: "now" }
+    : { rows: 0, mark: String(-day), next: "later" };
 }
 
 /** Whether the files of any part that was merged away, and was written by then, are still on a disk. */
@@ -61,7 +95,7 @@ async function hasOldParts({ cluster, database, localName }: Table, seconds: num
 }
 
 async function forgetTenant(view: View, tenant: string | null, mark: string): Promise<ErasureStep> {
-  if (mark === MERGING) return mergeNextDay(view, tenant);
+  if (Number(mark) <= 0) return mergeNextDay(view, tenant, -Number(mark));
   if (await hasOldParts(view.table, Number(mark))) return { rows: 0, mark, next: "later" };
   await forgetSums(tenant);
   return { rows: 0, mark, next: "done" };
@@ -69,9 +103,10 @@ async function forgetTenant(view: View, tenant: string | null, mark: string): Pr
 
 export async function erase(owner: Owner, limit: number, mark: string | null = null): Promise<ErasureStep> {
   const view = await currentView();
+  // Restoring a lost day would bring the rows back.
+  requireWhole(view, storedRange(view));
   if ("tenant" in owner && mark !== null) return forgetTenant(view, owner.tenant, mark);
-  const batch = await oldestRows(view, owner, limit);
-  const rows = await change(batch, (row) => (owns(owner, row) ? null : row));
-  if ("tenant" in owner && batch.length < limit) return { rows, mark: MERGING, next: "now" };
-  return { rows, mark: null, next: batch.length > 0 ? "now" : "done" };
+  const { rows, isLast } = await takeAway(view, owner, limit);
+  if (!isLast) return { rows, mark: null, next: "now" };
+  return "tenant" in owner ? { rows, mark: FIRST_MARK, next: "now" } : { rows, mark: null, next: "done" };
 }

@@ -68,23 +68,29 @@ async function sumNextRows(view: View, day: ShippedDay, priceVersion: number | n
   });
 }
 
-async function dropSummedDays({ table, days, summedBefore }: View): Promise<void> {
+async function dropSummedDays({ table, days, summedBefore }: View, lease: Lease): Promise<void> {
   const summed = days.filter(({ to }) => to <= summedBefore);
   if (summed.length === 0) return;
   // A statement that read the sums before the last of them were kept may be about to read these rows.
   await noteMove(database);
   for (const some of inBatchesOf(DAYS_PER_DROP, summed)) {
+    // One that stalled past its lease must not drop what a lifted horizon has let in.
+    const renewal = sql`UPDATE retention SET leased_until = now() + interval '1 minute' WHERE claims = ${lease.claims}::int`;
+    if ((await database.execute(renewal)) === 0) return;
     const drops = some.map(({ from }) => sql`DROP PARTITION ${from / DAY}`);
     await execute(sql`ALTER TABLE ${table.local} ${table.onCluster} ${list(drops)}`, {
       alter_sync: "2",
       max_partition_size_to_drop: 0,
     });
   }
-  const isSummed = sql`"timestamp" < ${instant(summed.at(-1)!.to)}`;
-  await database.execute(sql`DELETE FROM recent_spans WHERE ${isSummed}`);
-  await database.execute(sql`DELETE FROM ledger WHERE ${isSummed}`);
-  const starts = summed.map(({ from }) => from);
-  await database.execute(sql`DELETE FROM shipped_days WHERE day = ANY (${array(starts, "timestamptz")})`);
+  const end = sql`least(${instant(summed.at(-1)!.to)}, (SELECT summed_before FROM retention))`;
+  await database.execute(sql`DELETE FROM recent_spans WHERE "timestamp" < ${end}`);
+  await database.execute(sql`DELETE FROM ledger WHERE "timestamp" < ${end}`);
+  const starts = array(
+    summed.map(({ from }) => from),
+    "timestamptz",
+  );
+  await database.execute(sql`DELETE FROM shipped_days WHERE day = ANY (${starts}) AND day < ${end}`);
 }
 
 export async function expire(priceVersion: number | null): Promise<boolean> {
@@ -105,7 +111,7 @@ export async function expire(priceVersion: number | null): Promise<boolean> {
     await endLease(lease);
     return hasMore;
   }
-  await dropSummedDays(view);
+  await dropSummedDays(view, lease);
   await dropExpiredLinks();
   // The deletion goes on if the horizon has moved meanwhile.
   await endLease(lease, sql`is_deleting = horizon > ${instant(lease.horizon)}`);

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { DAY, HOUR } from "@/lib/base/time-range";
 import type { Session } from "@/lib/db/session";
 import { array, columnsSql, epochMs, type Sql, sql, trusted } from "@/lib/db/sql";
-import { CALL_FIELDS, identityKey } from "@/lib/trace/identity";
+import { CALL_FIELDS, identityKey, RESEND_MS } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
 import { columnArray, columnList } from "../../postgres/row-transfer";
 import type { RowIdentity } from "../../writes";
@@ -125,3 +125,9 @@ export async function readLedgerFrom(session: Session): Promise<number> {
   const [found] = await session.rows<{ at: number }>(sql`SELECT ${epochMs(sql`ledger_from`)} AS at FROM row_store`);
   return found!.at;
 }
+
+/** Whether a row may repeat one from before the ledger's start. While that is 0, the ledger has every row. */
+export const isBefore =
+  (ledgerFrom: number) =>
+  ({ timestamp }: Pick<StoredRow, "timestamp">): boolean =>
+    ledgerFrom > 0 && timestamp - RESEND_MS < ledgerFrom;

@@ -1,32 +1,18 @@
 import { inBatchesOf } from "@/lib/base/in-batches";
-import { DAY, LATEST_INSTANT, type TimeRange } from "@/lib/base/time-range";
+import { DAY } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { array, empty, sql } from "@/lib/db/sql";
-import { identityKey, RESEND_MS, statesTime } from "@/lib/trace/identity";
-import type { StoredRow } from "@/lib/trace/row";
+import { identityKey, statesTime } from "@/lib/trace/identity";
 import { type RowBatch, STEP_ROWS } from "../../writes";
-import { isAttemptSql } from "../read/find";
+import { isAttemptSql, rangesAround } from "../read/find";
 import { inRangesSql, selectVersioned, sourceOf } from "../read/rows";
-import { currentView, shippedView, type View } from "../read/view";
+import { currentView, requireWhole, shippedView, storedRange } from "../read/view";
 import type { VersionedRow } from "../table/encode";
-import { BRIEFLY_MS, expirySql, LEDGER_COLUMNS, LEDGER_MS, readLedgerFrom } from "./ledger";
+import { BRIEFLY_MS, expirySql, isBefore, LEDGER_COLUMNS, LEDGER_MS, readLedgerFrom } from "./ledger";
 import { isSpan, sentRows } from "./sent-rows";
 
 /** Younger rows need no look at where the ledger begins. Half a day is left for clocks that differ. */
 const SURELY_ENTERED_MS = LEDGER_MS - DAY / 2;
-
-const stored = ({ summedBefore }: View): TimeRange => ({ from: summedBefore, to: LATEST_INSTANT + 1 });
-
-/** The times at which the rows could have been stored, if they are resends. */
-function rangesAround(rows: StoredRow[]): TimeRange[] {
-  const ranges: TimeRange[] = [];
-  for (const time of rows.map(({ timestamp }) => timestamp).sort((a, b) => a - b)) {
-    const last = ranges.at(-1);
-    if (last && last.to >= time - RESEND_MS) last.to = time + RESEND_MS + 1;
-    else ranges.push({ from: time - RESEND_MS, to: time + RESEND_MS + 1 });
-  }
-  return ranges;
-}
 
 /** An entry that is there is newer, so it is only kept for longer. A span is copied only in the form that its entry has. */
 async function enter(found: VersionedRow[]): Promise<void> {
@@ -52,17 +38,20 @@ async function enter(found: VersionedRow[]): Promise<void> {
 export async function recallOlder({ rows, tree }: RowBatch): Promise<void> {
   const sent = [...rows.filter(statesTime), ...(tree?.links ?? [])];
   if (sent.every(({ timestamp }) => timestamp > Date.now() - SURELY_ENTERED_MS)) return;
-  const from = await readLedgerFrom(database);
-  const isOlder = ({ timestamp }: { timestamp: number }): boolean => from > 0 && timestamp - RESEND_MS < from;
+  const isOlder = isBefore(await readLedgerFrom(database));
   if (!sent.some(isOlder)) return;
 
   const older = rows.filter((row) => statesTime(row) && isOlder(row));
   // The ledger has whatever is yet to be shipped, but not whole, as a span's copy must be.
   const view = await (tree ? currentView() : shippedView());
-  const isRepeated = sql`${inRangesSql(rangesAround(older))} AND ${isAttemptSql(older)}`;
-  const found = older.length > 0 ? await selectVersioned(sourceOf(view, stored(view), [], isRepeated)) : [];
+  const around = rangesAround(older);
+  for (const range of around) requireWhole(view, range);
+  const isRepeated = sql`${inRangesSql(around)} AND ${isAttemptSql(older)}`;
+  const found = older.length > 0 ? await selectVersioned(sourceOf(view, storedRange(view), [], isRepeated)) : [];
   const traces = tree ? [...new Set(sent.filter(isOlder).map(({ trace_id }) => trace_id))] : [];
-  const ofTraces = tree ? await selectVersioned(sourceOf(view, stored(view), [{ field: "trace_id", in: traces }])) : [];
+  const ofTraces = tree
+    ? await selectVersioned(sourceOf(view, storedRange(view), [{ field: "trace_id", in: traces }]))
+    : [];
   const distinct = new Map(
     [...ofTraces.filter(({ row }) => isSpan(row)), ...found].map((one) => [identityKey(one.row), one]),
   );

@@ -1,6 +1,7 @@
 import { array, empty, type Sql, sql } from "@/lib/db/sql";
 import type { Condition } from "@/lib/query/filters";
 import type { Lookup, RowColumn, RowWith } from "../../reads";
+import type { RowIdentity } from "../../writes";
 import { HORIZON_SQL } from "../retention/horizon";
 import { identitiesSql } from "../row-transfer";
 import { isAfterIdentitySql, isAfterPlaceSql, testSql } from "../sql/dialect";
@@ -14,13 +15,14 @@ export const withLinesSql = (lines: string[]): Sql => sql`
   SELECT found.* FROM unnest(${array(lines, "text")}) line,
     LATERAL (SELECT * FROM traces WHERE import_line = line OFFSET 0) found`;
 
+const attemptsSql = (attempts: RowIdentity[]): Sql => sql`
+  SELECT attempt.* FROM (${identitiesSql(attempts)}) wanted,
+    LATERAL (SELECT * FROM traces WHERE id = wanted.id AND retry_count = wanted.retry_count OFFSET 0) attempt`;
+
 function matchingSql(lookup: Lookup): Sql {
   if ("ids" in lookup) return sql`SELECT * FROM traces WHERE id = ANY(${array(lookup.ids, "text")}) OFFSET 0`;
-  if ("attempts" in lookup) {
-    return sql`SELECT attempt.* FROM (${identitiesSql(lookup.attempts)}) wanted,
-      LATERAL (SELECT * FROM traces WHERE id = wanted.id AND retry_count = wanted.retry_count OFFSET 0) attempt
-      ${lookup.lines ? sql`UNION ALL ${withLinesSql(lookup.lines)}` : empty}`;
-  }
+  if ("attempts" in lookup) return attemptsSql(lookup.attempts);
+  if ("rivalsOf" in lookup) return sql`${attemptsSql(lookup.rivalsOf)} UNION ALL ${withLinesSql(lookup.lines)}`;
   if ("following" in lookup) return sql`SELECT * FROM traces WHERE ${isAfterIdentitySql(lookup.following)}`;
   if ("targets" in lookup) return targetRowsSql(lookup.targets, lookup.ranges, lookup.inOrderFrom);
   const id = lookup.anyId;
