@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { type PathOf, PROGRESS } from "@/lib/base/endpoint";
 import type { ErrorDetails } from "@/lib/base/errors";
+import { SENDERS_ADVICE } from "@/lib/base/outage";
 import type { Progress, ProgressLine } from "@/lib/base/reply-schemas";
 import type { ApiRoute, Declared, ReplyOf } from "@/lib/server/routes";
 
@@ -59,7 +60,8 @@ export function urlOf<R extends ApiRoute>(route: R, place?: Place<R>): string {
 
 function refusal(status: number, body: unknown): ApiError {
   const error = (body as { error?: { code?: string; message?: string } } | undefined)?.error;
-  const message = error?.message ?? `The server’s answer (HTTP ${status}) was unreadable. Try again.`;
+  const message =
+    error?.message?.replace(SENDERS_ADVICE, "") ?? `The server’s answer (HTTP ${status}) was unreadable. Try again.`;
   return new ApiError(status, error?.code ?? "unreadable", message, body);
 }
 

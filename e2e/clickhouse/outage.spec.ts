@@ -81,7 +81,7 @@ test("pages say that ClickHouse is stalled, show no figure, and come back with e
   await page.getByRole("button", { name: "Refresh now" }).click();
   const notice = page.getByRole("complementary", { name: "Database" });
   await expect(notice).toContainText("ClickHouse is not answering", { timeout: 30_000 });
-  await expect(requests).toContainText("ClickHouse is not answering", { timeout: 30_000 });
+  await expect(requests.getByRole("alert")).toHaveText("ClickHouse is not answering.", { timeout: 30_000 });
   await expectAccessible(page);
   await expect(await page.request.get(`${url}/api/v1/keys`)).toBeOK();
 

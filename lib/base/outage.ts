@@ -13,10 +13,13 @@ export type OutageCode = keyof typeof OUTAGE_TITLES;
 export const OUTAGE_ADVICE: Record<OutageCode, string> = {
   database_unavailable: "Figures may be out of date. They will load by themselves when it is back.",
   database_full: "New rows are refused, and senders are told to retry. It recovers by itself once there is room.",
-  clickhouse_unavailable: "New rows wait for it in Postgres. Figures will load by themselves when it is back.",
+  clickhouse_unavailable: "New rows wait in Postgres, up to a limit. Figures will load by themselves when it is back.",
   clickhouse_behind: "Figures will load by themselves once it has the rows that waited.",
   clickhouse_incomplete: "Figures that cover those days are withheld until an admin mends or accepts them.",
 };
+
+/** Ends an error's message. Pages leave it out. */
+export const SENDERS_ADVICE = " Try again shortly; rows that have ids are safe to send again.";
 
 export const RETRY_AFTER_SECONDS = 5;
 

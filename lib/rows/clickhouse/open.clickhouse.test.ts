@@ -137,6 +137,9 @@ describe("a cluster of one, with the manual's grants", () => {
     await expect(shipBatch()).rejects.toThrow("ClickHouse is not answering");
     expect(await cost()).toBe(3);
 
+    const range = { from: THEN, to: THEN + 2 * DAY };
+    expect(await store.sample(UNCONFINED, { range, conditions: [], size: 3 })).toHaveLength(3);
+
     await store.change([rows[1]], (old) => ({ ...old, cost_nanos: 10 }));
     await clickHouseMaintenance.rebuild();
     let mark = null;

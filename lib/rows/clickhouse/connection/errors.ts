@@ -1,6 +1,6 @@
 import { AppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
-import { type ClickHouseOutage, OUTAGE_TITLES, RETRY_AFTER_SECONDS } from "@/lib/base/outage";
+import { type ClickHouseOutage, OUTAGE_TITLES, RETRY_AFTER_SECONDS, SENDERS_ADVICE } from "@/lib/base/outage";
 import { processWide } from "@/lib/base/process-wide";
 
 const LOG_INTERVAL_MS = 30_000;
@@ -26,6 +26,6 @@ export function refusalOf(error: unknown): string | undefined {
 /** Whatever ClickHouse does not do may pass: it is down, short of memory, or lacks a replica or a grant. */
 export function unavailable(cause: unknown): AppError {
   const refusal = refusalOf(cause);
-  const detail = `${refusal ? `It refused with ${refusal}. ` : ""}Try again shortly; rows that have ids are safe to send again.`;
+  const detail = `${refusal ? `It refused with ${refusal}.` : ""}${SENDERS_ADVICE}`.trimStart();
   return outage("clickhouse_unavailable", detail, cause);
 }

@@ -7,7 +7,7 @@ import { Sketch } from "@/lib/query/sketch";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import type { Partials } from "../../tally";
 import { selectColumns } from "../connection/client";
-import { fieldSql, signedMeasureSql, testSql } from "../table/dialect";
+import { fieldSql, signedMeasureSql, testSql, timesSql } from "../table/dialect";
 import { countsByBinSql, countsByValueSql, startSql } from "../table/totals";
 import { type Counts, exactGroup } from "./exact-group";
 import { isKnownInSql, OUTCOME_TIME, roughOutcomeSql } from "./outcome-time";
@@ -33,7 +33,7 @@ function rankSql({ groupBy, only = [] }: TimedAggregation): Sql {
 }
 
 function bucketSql(time: Sql, { starts, slots }: Buckets): Sql {
-  const start = sql`toInt64(roundDown(${time}, ${starts}))`;
+  const start = sql`toInt64(roundDown(${time}, ${timesSql(starts)}))`;
   return slots ? sql`transform(${start}, ${starts}, ${slots}, 0)` : start;
 }
 

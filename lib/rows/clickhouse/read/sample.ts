@@ -6,6 +6,7 @@ import { UNCONFINED } from "../../confinement";
 import type { RowColumn, RowWith, Sampling } from "../../reads";
 import { quotasOf, type Run, withPivots } from "../../sampling";
 import { selectColumns } from "../connection/client";
+import { timesSql } from "../table/dialect";
 import { findPage } from "./list";
 import { inRangesSql, liveSql, selectRows, sourceOf } from "./rows";
 import { snapshotOf } from "./snapshot";
@@ -17,10 +18,10 @@ const MOST_RUNS = 100;
 /** The times of a run of matches from each range, which starts at its pivot and wraps round. */
 async function timesOfRuns(view: View, { range, conditions }: Sampling, runs: Run[]): Promise<number[]> {
   const starts = runs.map(({ from }) => from);
-  const pivot = sql`transform(start, ${starts}, ${runs.map((run) => run.pivot)}, 0)`;
+  const pivot = sql`transform(start, ${timesSql(starts)}, ${timesSql(runs.map((run) => run.pivot))}, 0)`;
   const longest = Math.max(...runs.map(({ rows }) => rows));
   const [found, times] = await selectColumns<[number[], [isWrapped: number, time: number][][]]>(sql`
-    SELECT toInt64(roundDown("timestamp", ${starts})) AS start, groupArraySorted(${longest})(("timestamp" < ${pivot}, "timestamp" + 0))
+    SELECT toInt64(roundDown("timestamp", ${timesSql(starts)})) AS start, groupArraySorted(${longest})(("timestamp" < ${pivot}, "timestamp" + 0))
     FROM ${liveSql(sourceOf(view, range, conditions, inRangesSql(runs)))} GROUP BY start`);
   return found.flatMap((start, at) => times[at]!.slice(0, runs[starts.indexOf(start)]!.rows).map(([, time]) => time));
 }
@@ -38,7 +39,7 @@ async function readRuns<Column extends RowColumn>(view: View, sampling: Sampling
   const found = await selectRows(
     sourceOf(view, range, conditions, sql`"timestamp" IN ${[...new Set(times)]}`),
     columns,
-    sql`ORDER BY "timestamp", cityHash64(id), retry_count LIMIT ${longest} BY roundDown("timestamp", ${starts})`,
+    sql`ORDER BY "timestamp", cityHash64(id), retry_count LIMIT ${longest} BY roundDown("timestamp", ${timesSql(starts)})`,
   );
   const room = runs.map(({ rows }) => rows);
   return found.filter(

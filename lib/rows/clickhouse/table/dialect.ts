@@ -33,3 +33,6 @@ export const { signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(CLICKHOU
 export const { isTargetRowSql } = targetsIn(CLICKHOUSE);
 export const { sortedSql, orderSql, followsSql, isAfterIdentitySql, isAfterPlaceSql, countKeySql } =
   listsIn(CLICKHOUSE);
+
+/** A Distributed table would hand a bare list to its shards as unsigned, which has no type in common with a time. */
+export const timesSql = (times: number[]): Sql => sql`CAST(${times} AS Array(Int64))`;

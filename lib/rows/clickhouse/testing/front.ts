@@ -27,7 +27,7 @@ export interface FrontOptions {
 }
 
 const LATE_MS = 700;
-const ON_CLUSTER = /(?<=^\s*(?:CREATE|ALTER|OPTIMIZE|DROP|TRUNCATE) [^(']*)ON CLUSTER '\w+'/;
+const ON_CLUSTER = /^(\s*(?:CREATE|ALTER|OPTIMIZE|DROP|TRUNCATE) [^(']*)ON CLUSTER '\w+'/;
 /** Parameters of the HTTP interface itself. Any other is a setting. */
 // prettier-ignore
 const NOT_SETTINGS = [
@@ -75,7 +75,7 @@ export async function serveFront({ port, dataDir, password, configFile }: FrontO
   async function forOneServer(statement: string): Promise<string> {
     if (!ON_CLUSTER.test(statement)) return statement;
     await run(render(sql`SELECT formatQuery(${statement})`), new URLSearchParams());
-    return statement.replace(ON_CLUSTER, "").replace(/Replicated(\w+\()'[^']*', '\{replica\}', /, "$1");
+    return statement.replace(ON_CLUSTER, "$1").replace(/Replicated(\w+\()'[^']*', '\{replica\}', /, "$1");
   }
 
   /** chdb takes a query as text, so rows go through a file. */
