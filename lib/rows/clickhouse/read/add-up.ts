@@ -34,7 +34,7 @@ function rankSql({ groupBy, only = [] }: TimedAggregation): Sql {
 
 function bucketSql(time: Sql, { starts, slots }: Buckets): Sql {
   const start = sql`toInt64(roundDown(${time}, ${timesSql(starts)}))`;
-  return slots ? sql`transform(${start}, ${starts}, ${slots}, 0)` : start;
+  return slots ? sql`transform(${start}, ${timesSql(starts)}, ${slots}, 0)` : start;
 }
 
 function pieceSql(view: View, aggregation: TimedAggregation, { grain, ranges }: Piece, isExact: boolean): Sql {
