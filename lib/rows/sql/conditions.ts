@@ -6,10 +6,12 @@ import { type DimensionValue, metadataKey } from "@/lib/trace/dimensions";
 import { NANOS_PER_USD } from "@/lib/trace/row";
 import type { Dialect } from "./dialect";
 
+export const IS_UNPRICED_SQL: Sql = sql`(unpriced_items IS NOT NULL OR cost_nanos IS NULL AND
+  coalesce(greatest(input_tokens, cached_input_tokens, cache_write_tokens, output_tokens, reasoning_tokens), 0) > 0)`;
+
 const COMPUTED: Partial<Record<FilterField, Sql>> = {
   cost_usd: sql`cost_nanos`,
-  unpriced: sql`(unpriced_items IS NOT NULL OR cost_nanos IS NULL AND
-    coalesce(greatest(input_tokens, cached_input_tokens, cache_write_tokens, output_tokens, reasoning_tokens), 0) > 0)`,
+  unpriced: IS_UNPRICED_SQL,
   // A whole call that is billed by the second or the image has no tokens to count.
   unmetered: sql`(output_tokens IS NULL AND reported_cost_usd IS NULL AND kind = 'llm'
     AND status IN ('ok', 'partial', 'timeout', 'cancelled')
@@ -38,7 +40,9 @@ export interface ConditionCompiler {
 export function conditionsIn(dialect: Dialect): ConditionCompiler {
   function fieldSql(field: FilterField): Sql {
     const key = metadataKey(field);
-    return key === null ? (COMPUTED[field] ?? trusted(`"${field}"`)) : dialect.metadataText(key);
+    return key === null
+      ? (dialect.kept?.[field] ?? COMPUTED[field] ?? trusted(`"${field}"`))
+      : dialect.metadataText(key);
   }
 
   function numberSql(field: FilterField): Sql {

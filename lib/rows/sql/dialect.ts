@@ -1,5 +1,5 @@
 import type { Sql } from "@/lib/db/sql";
-import type { fieldType } from "@/lib/query/filters";
+import type { fieldType, FilterField } from "@/lib/query/filters";
 import type { RowColumn } from "../reads";
 
 export type ValueType = ReturnType<typeof fieldType>;
@@ -10,6 +10,8 @@ export type Value = string | number | boolean;
  * so that each has one definition. Both stores name their columns alike, and give null for what is unknown.
  */
 export interface Dialect {
+  /** The columns in which the store keeps fields that would otherwise be computed. */
+  kept?: Partial<Record<FilterField, Sql>>;
   value(value: Value, type: ValueType): Sql;
   instant(at: number): Sql;
   epochMs(time: Sql): Sql;

@@ -46,6 +46,8 @@ const FOR_READS: ClickHouseSettings = {
   output_format_json_quote_64bit_integers: 0,
   cast_keep_nullable: 1,
   precise_float_parsing: 1,
+  // Considering them adds 40 ms to any statement that counts, so those that read totals ask for them.
+  optimize_use_projections: 0,
   enable_shared_storage_snapshot_in_query: 1,
   // A replica that lacks a batch refuses to answer, and no shard is left out.
   select_sequential_consistency: "1",
@@ -61,6 +63,8 @@ const FOR_READS: ClickHouseSettings = {
 const FOR_INSERTS: ClickHouseSettings = {
   async_insert: 0,
   deduplicate_insert: "enable",
+  // It would collapse a row and its copy within one batch, which is rare, at over a third of an insert's cost.
+  optimize_on_insert: 0,
   max_partitions_per_insert_block: "0",
 };
 
@@ -183,8 +187,8 @@ export async function selectColumns<Columns extends unknown[][]>(
 }
 
 /** A query's rows, by name. It waits behind no other query, so it is for short ones. */
-export async function selectNamed<Row>(query: Sql): Promise<Row[]> {
-  return ((await read(query, "JSON")) as { data: Row[] }).data;
+export async function selectNamed<Row>(query: Sql, settings?: ClickHouseSettings): Promise<Row[]> {
+  return ((await read(query, "JSON", settings)) as { data: Row[] }).data;
 }
 
 const FOR_STREAMS: ClickHouseSettings = {

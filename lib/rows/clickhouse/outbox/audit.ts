@@ -7,14 +7,17 @@ import { array, columnsSql, empty, epochMs, type Sql, sql } from "@/lib/db/sql";
 import { noteDaysSql } from "../../postgres/rollups/day-changes";
 import { selectNamed } from "../connection/client";
 import { type Table, tableOf } from "../table/names";
-import { CHECKSUM_SQL, startSql } from "../table/totals";
+import { CHECKSUM_SQL, fromTotalsSql, HOURLY, startSql, WITH_TOTALS } from "../table/totals";
 
 /** For each day that has rows, or each of these, its rows and checksum as text. The hourly totals hold both. */
 export async function readDaySums({ all }: Table, days?: number[]): Promise<Map<number, string>> {
   const day = sql`intDiv(${startSql(HOUR)}, ${DAY}) * ${DAY}`;
-  const found = await selectNamed<{ at: number; sums: string }>(sql`
+  const found = await selectNamed<{ at: number; sums: string }>(
+    sql`
     SELECT ${day} AS at, concat(toString(sum(sign)), ' ', toString(${CHECKSUM_SQL})) AS sums FROM ${all}
-    ${days ? sql`WHERE ${day} IN ${days}` : empty} GROUP BY at`);
+    ${days ? sql`WHERE ${day} IN ${days}` : empty} GROUP BY at ${fromTotalsSql(HOURLY)}`,
+    WITH_TOTALS,
+  );
   return new Map(found.map(({ at, sums }) => [at, sums]));
 }
 

@@ -1,4 +1,5 @@
 import { firstReaching } from "@/lib/base/first-reaching";
+import { DAY, type TimeRange } from "@/lib/base/time-range";
 import { anyOf, empty, joined, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { type GroupTotals, refuseTooManyTotals, totalsLimit } from "@/lib/query/aggregation";
 import type { Buckets } from "@/lib/query/buckets";
@@ -8,7 +9,7 @@ import type { DimensionValue } from "@/lib/trace/dimensions";
 import type { Partials } from "../../tally";
 import { selectColumns } from "../connection/client";
 import { fieldSql, signedMeasureSql, testSql, timesSql } from "../table/dialect";
-import { countsByBinSql, countsByValueSql, startSql } from "../table/totals";
+import { countsByBinSql, countsByValueSql, fromTotalsSql, startSql, WITH_TOTALS } from "../table/totals";
 import { type Counts, exactGroup } from "./exact-group";
 import { isKnownInSql, OUTCOME_TIME, roughOutcomeSql } from "./outcome-time";
 import type { Piece } from "./plan";
@@ -24,6 +25,8 @@ interface Added {
 
 const sketch = new Sketch();
 
+const timeSql = (totals: Piece["totals"]): Sql => (totals ? startSql(totals.grain) : sql`"timestamp"`);
+
 /** A group's place among the winners, from 1, or 0 for the rest. No stored value is empty or holds a NUL. */
 function rankSql({ groupBy, only = [] }: TimedAggregation): Sql {
   const names = groupBy.map((dimension) => sql`ifNull(toString(${fieldSql(dimension)}), '')`);
@@ -37,19 +40,23 @@ function bucketSql(time: Sql, { starts, slots }: Buckets): Sql {
   return slots ? sql`transform(${start}, ${timesSql(starts)}, ${slots}, 0)` : start;
 }
 
-function pieceSql(view: View, aggregation: TimedAggregation, { grain, ranges }: Piece, isExact: boolean): Sql {
+/** Whole days are told by their partitions, which spares reading each row's time: a fifth of a simple scan. */
+function isWithinSql({ from, to }: TimeRange, { totals }: Piece): Sql {
+  if (!totals && from % DAY === 0 && to % DAY === 0)
+    return sql`toInt64(_partition_id) >= ${from / DAY} AND toInt64(_partition_id) < ${to / DAY}`;
+  return sql`${timeSql(totals)} >= ${from} AND ${timeSql(totals)} < ${to}`;
+}
+
+export function pieceSql(view: View, aggregation: TimedAggregation, piece: Piece, isExact: boolean): Sql {
   const { range, conditions, buckets, groupBy, only, measures, distributions, byOutcome } = aggregation;
-  const time = grain === null ? sql`"timestamp"` : startSql(grain);
-  const placed = !byOutcome ? time : isExact ? OUTCOME_TIME : roughOutcomeSql(range);
+  const placed = !byOutcome ? timeSql(piece.totals) : isExact ? OUTCOME_TIME : roughOutcomeSql(range);
   const keys = [
     ...(buckets ? [bucketSql(placed, buckets)] : []),
     ...(only ? [rankSql(aggregation)] : groupBy.map(fieldSql)),
   ];
   const countsSql = isExact ? countsByValueSql : countsByBinSql;
   const selected = [...keys, ...measures.map(signedMeasureSql), ...distributions.map(countsSql)];
-  const isInRange = byOutcome
-    ? isKnownInSql(range)
-    : anyOf(ranges.map(({ from, to }) => sql`${time} >= ${from} AND ${time} < ${to}`));
+  const isInRange = byOutcome ? isKnownInSql(range) : anyOf(piece.ranges.map((part) => isWithinSql(part, piece)));
   return sql`
     SELECT ${list(selected.map((column, at) => sql`${column} AS ${trusted(`c${at}`)}`))} FROM ${view.table.all}
     WHERE ${isInRange} AND ${testSql(conditions)}
@@ -61,12 +68,18 @@ function pieceSql(view: View, aggregation: TimedAggregation, { grain, ranges }: 
 async function addUp(view: View, aggregation: TimedAggregation, pieces: Piece[], isExact: boolean): Promise<Added> {
   const { measures, distributions } = aggregation;
   const limit = totalsLimit(aggregation);
+  // Projections are on or off for a whole statement, so even its piece of rows must try one.
+  const first = pieces[0]?.totals;
+  const tried = ({ totals }: Piece): Sql => (first ? fromTotalsSql(totals ?? first) : empty);
   const query = joined(
-    pieces.map((piece) => sql`(${pieceSql(view, aggregation, piece, isExact)})`),
+    pieces.map((piece) => sql`(${pieceSql(view, aggregation, piece, isExact)} ${tried(piece)})`),
     "UNION ALL",
   );
   // Twice the limit, as groups whose rows were all taken away count too. It stops ClickHouse before it runs short of memory.
-  const columns = await selectColumns(query, { max_rows_to_group_by: String(2 * limit + 10_000) });
+  const columns = await selectColumns(query, {
+    max_rows_to_group_by: String(2 * limit + 10_000),
+    ...(first && WITH_TOTALS),
+  });
   const size = columns[0]!.length;
   const counts = columns.splice(columns.length - distributions.length) as Counts[][];
   const sums = columns.splice(columns.length - measures.length).map((column) => column.map(Number));
@@ -107,7 +120,7 @@ export function placeOf(
 
 /** For a few rows: their values are fetched, so every figure is exact. */
 export async function addUpExactly(view: View, aggregation: TimedAggregation): Promise<GroupTotals[]> {
-  const added = await addUp(view, aggregation, [{ grain: null, ranges: [aggregation.range] }], true);
+  const added = await addUp(view, aggregation, [{ totals: null, ranges: [aggregation.range] }], true);
   const { size, keys, sums, counts } = numberBuckets(aggregation, added);
   refuseTooManyTotals(size, aggregation);
   return Array.from({ length: size }, (_, row) => {

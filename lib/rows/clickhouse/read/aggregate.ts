@@ -13,7 +13,7 @@ import { workPerRow } from "../../postgres/read/work";
 import { type Partials, Tally } from "../../tally";
 import { selectColumns } from "../connection/client";
 import { addUpExactly, numberBuckets, placeOf, readPartials } from "./add-up";
-import { grainsFor, piecesOf } from "./plan";
+import { totalsFor, piecesOf } from "./plan";
 import { liveSql, sourceOf } from "./rows";
 import { type Run, runsOfDays } from "./runs-of-days";
 import { daysIn, requireWhole, type View } from "./view";
@@ -98,12 +98,12 @@ export async function aggregate(view: View, asked: TimedAggregation, visible: Co
   const aggregation = { ...asked, only: only?.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1)) };
   const tally = new Tally(aggregation);
   const totals = (): GroupTotals[] => tally.toTotals((keys) => placeOf(aggregation, keys));
-  const [grains, days] = [grainsFor(aggregation), daysIn(view, range)];
+  const [usable, days] = [totalsFor(aggregation), daysIn(view, range)];
   // A day's stamp says nothing of the calls that ended in it.
   const runs =
-    grains.length > 0 || byOutcome || days.length === 0 ? [] : runsOfDays(range, days, view.days.at(-1)!.from);
+    usable.length > 0 || byOutcome || days.length === 0 ? [] : runsOfDays(range, days, view.days.at(-1)!.from);
   if (runs.length <= 1)
-    tally.add(numberBuckets(aggregation, await readPartials(view, aggregation, piecesOf(range, grains))));
+    tally.add(numberBuckets(aggregation, await readPartials(view, aggregation, piecesOf(range, usable))));
   else
     await scanInRuns(view, aggregation, runs, (partials, from) => {
       tally.add(numberBuckets(aggregation, partials));

@@ -5,8 +5,8 @@ import type { Extent, RowTotals } from "../../reads";
 import { addUpTotals, type PartTotals } from "../../sql/measures";
 import { selectColumns, selectNamed } from "../connection/client";
 import { rowTotalsSql, selectionSql, testSql } from "../table/dialect";
-import { startSql } from "../table/totals";
-import { grainsFor } from "./plan";
+import { fromTotalsSql, startSql, WITH_TOTALS } from "../table/totals";
+import { totalsFor } from "./plan";
 import { liveSql, sourceOf } from "./rows";
 import { requireWhole, type View } from "./view";
 
@@ -20,10 +20,13 @@ export async function timesOf(
 ): Promise<{ first: number; last: number } | null> {
   const asked = { range: since(from), conditions, groupBy: [], measures: [], distributions: [] };
   // Any other conditions are quickly met or ruled out by an index. These might be looked for in every row.
-  const [grain] = conditions.length > 0 ? grainsFor(asked) : [];
-  if (grain) {
+  const [totals] = conditions.length > 0 ? totalsFor(asked) : [];
+  if (totals) {
+    const { grain } = totals;
     const [[rows]] = await selectColumns<[number[]]>(
-      sql`SELECT sum(sign) FROM ${view.table.all} WHERE ${startSql(grain)} > ${from - grain} AND ${testSql(conditions)}`,
+      sql`SELECT sum(sign) FROM ${view.table.all} WHERE ${startSql(grain)} > ${from - grain} AND ${testSql(conditions)}
+        ${fromTotalsSql(totals)}`,
+      WITH_TOTALS,
     );
     if (rows === 0) return null;
   }

@@ -1,16 +1,16 @@
 import type { TimeRange } from "@/lib/base/time-range";
 import type { TimedAggregation } from "@/lib/query/by-outcome";
 import type { RollupDimension } from "@/lib/trace/dimensions";
-import { TOTALS } from "../table/totals";
+import { TOTALS, type Totals } from "../table/totals";
 
-/** Ranges that are read from the totals of one grain or, with none, from the rows. */
+/** Ranges that are read from some totals or, with none, from the rows. */
 export interface Piece {
-  grain: number | null;
+  totals: Totals | null;
   ranges: TimeRange[];
 }
 
-/** The grains of the totals that can answer a question, longest first. Each of their rows must lie within one bucket. */
-export function grainsFor({ groupBy, conditions, buckets, range, byOutcome }: TimedAggregation): number[] {
+/** The smallest totals of each grain that can answer a question, longest first. Each of their rows must lie within one bucket. */
+export function totalsFor({ groupBy, conditions, buckets, range, byOutcome }: TimedAggregation): Totals[] {
   if (byOutcome) return [];
   const fields = [...groupBy, ...conditions.map(({ field }) => field)] as RollupDimension[];
   const cuts = buckets?.starts.filter((start) => start > range.from) ?? [];
@@ -18,14 +18,15 @@ export function grainsFor({ groupBy, conditions, buckets, range, byOutcome }: Ti
     ({ dimensions, grain }) =>
       fields.every((field) => dimensions.includes(field)) && cuts.every((cut) => cut % grain === 0),
   );
-  return [...new Set(usable.map(({ grain }) => grain))];
+  return usable.filter(({ grain }, at) => grain !== usable[at - 1]?.grain);
 }
 
 /** Fills a range with the longest grain that fits, its ends with the next, and leaves the rest to the rows. */
-export function piecesOf(range: TimeRange, grains: number[]): Piece[] {
+export function piecesOf(range: TimeRange, usable: Totals[]): Piece[] {
   const pieces: Piece[] = [];
   let left = [range];
-  for (const grain of grains) {
+  for (const totals of usable) {
+    const { grain } = totals;
     const ranges: TimeRange[] = [];
     left = left.flatMap(({ from, to }) => {
       const whole = { from: Math.ceil(from / grain) * grain, to: Math.floor(to / grain) * grain };
@@ -36,7 +37,7 @@ export function piecesOf(range: TimeRange, grains: number[]): Piece[] {
         { from: whole.to, to },
       ].filter((end) => end.from < end.to);
     });
-    pieces.push({ grain, ranges });
+    pieces.push({ totals, ranges });
   }
-  return [...pieces, { grain: null, ranges: left }].filter(({ ranges }) => ranges.length > 0);
+  return [...pieces, { totals: null, ranges: left }].filter(({ ranges }) => ranges.length > 0);
 }

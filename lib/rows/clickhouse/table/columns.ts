@@ -1,5 +1,8 @@
+import { createHash } from "node:crypto";
 import { type FieldType, STORED_FIELDS } from "@/lib/trace/fields";
 import type { RowColumn } from "../../reads";
+import { IS_UNPRICED_SQL } from "../../sql/conditions";
+import { render } from "../connection/render";
 
 /** How a value is written. `JSON` is a String that holds JSON. */
 export type BaseType = "String" | "JSON" | "Bool" | "Int32" | "Int64" | "Float64";
@@ -60,3 +63,15 @@ export const COLUMN_DEFINITIONS: Record<string, string> = {
 export const COLUMN_LIST: string = Object.keys(COLUMN_DEFINITIONS)
   .map((name) => `"${name}"`)
   .join();
+
+/** A name that follows from a definition, so that an upgrade which changes the one adds the other. */
+export const nameFor = (prefix: string, definition: string): string =>
+  `${prefix}_${createHash("sha256").update(definition).digest("hex").slice(0, 12)}`;
+
+const UNPRICED = `Bool MATERIALIZED ${render(IS_UNPRICED_SQL)} CODEC(ZSTD(1))`;
+
+/** Every question of cost counts the unpriced rows, and reading the seven columns that tell would double its time. */
+export const UNPRICED_COLUMN: string = nameFor("unpriced", UNPRICED);
+
+/** With the one that ClickHouse works out itself. */
+export const TABLE_COLUMNS: Record<string, string> = { ...COLUMN_DEFINITIONS, [UNPRICED_COLUMN]: UNPRICED };

@@ -2,7 +2,7 @@ import { SetupError } from "@/lib/base/setup-error";
 import { DAY } from "@/lib/base/time-range";
 import { list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { execute, selectNamed } from "../connection/client";
-import { COLUMN_DEFINITIONS } from "./columns";
+import { TABLE_COLUMNS } from "./columns";
 import type { Table } from "./names";
 import { projections } from "./totals";
 
@@ -68,7 +68,7 @@ function createLocalSql({ local, cluster, onCluster, database, localName }: Tabl
       ? sql`VersionedCollapsingMergeTree(sign, version)`
       : sql`ReplicatedVersionedCollapsingMergeTree(${`/clickhouse/tables/{shard}/${database}/${localName}`}, '{replica}', sign, version)`;
   const parts = [
-    ...Object.entries(COLUMN_DEFINITIONS).map(columnSql),
+    ...Object.entries(TABLE_COLUMNS).map(columnSql),
     ...INDEXES.map((index) => trusted(index)),
     ...Array.from(projections(), ([name, definition]) => trusted(`PROJECTION ${name} (${definition})`)),
   ];
@@ -85,7 +85,7 @@ const createDistributedSql = ({ all, local, cluster, onCluster, database, localN
 
 async function addColumns(table: Sql, onCluster: Sql): Promise<void> {
   const held = new Set((await selectNamed<{ name: string }>(sql`DESCRIBE TABLE ${table}`)).map(({ name }) => name));
-  const missing = Object.entries(COLUMN_DEFINITIONS).filter(([name]) => !held.has(name));
+  const missing = Object.entries(TABLE_COLUMNS).filter(([name]) => !held.has(name));
   const additions = missing.map((column) => sql`ADD COLUMN IF NOT EXISTS ${columnSql(column)}`);
   if (missing.length > 0) await execute(sql`ALTER TABLE ${table} ${onCluster} ${list(additions)}`, ON_EVERY_REPLICA);
 }

@@ -1,17 +1,23 @@
-import { list, type Sql, sql, trusted } from "@/lib/db/sql";
+import { anyOf, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { conditionsIn } from "../../sql/conditions";
 import type { Dialect } from "../../sql/dialect";
 import { listsIn } from "../../sql/lists";
 import { measuresIn } from "../../sql/measures";
 import { targetsIn } from "../../sql/targets";
+import { UNPRICED_COLUMN } from "./columns";
 
 const value: Dialect["value"] = (given, type): Sql => sql`${type === "text" ? String(given) : given}`;
 
 const CLICKHOUSE: Dialect = {
+  kept: { unpriced: trusted(UNPRICED_COLUMN) },
   value,
   instant: (at) => sql`${at}`,
   epochMs: (time) => time,
-  isAnyOf: (tested, values, type) => sql`${tested} IN (${list(values.map((each) => value(each, type)))})`,
+  // ClickHouse rewrites a boolean's IN or = in a query and not in a projection, so that the two no longer match.
+  isAnyOf: (tested, values, type) =>
+    type === "boolean"
+      ? anyOf(values.map((each) => (each ? tested : sql`NOT ${tested}`)))
+      : sql`${tested} IN (${list(values.map((each) => value(each, type)))})`,
   // An IN of a dictionary's null gives 0 in some places and null in others, and this is right for both.
   isNotTrue: (test) => sql`NOT ifNull(${test}, false)`,
   asBoolean: (test) => sql`toBool(${test})`,
