@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "@/lib/db/testing/free-port";
 
 const INHERITED_SETTINGS = /^(TOKENSCOPE_.*|DATABASE_URL|HOST|PORT|npm_.*)$/;
+const TICK_MS = 10;
 
 export interface Call {
   method: "GET" | "POST" | "DELETE";
@@ -26,6 +27,8 @@ export interface Instance {
   ask<Reply>(call: Call): Promise<Reply>;
   /** The most resident memory that the web server has held, as Linux records it. */
   peakMegabytes(): number;
+  /** The processor time that the web server has taken. */
+  busyMs(): number;
   stop(): Promise<void>;
 }
 
@@ -61,14 +64,19 @@ export async function startInstance(settings: Record<string, string>): Promise<I
       throw new (status === 422 ? Refusal : Error)(`${call.method} ${call.path} gave ${status}: ${text}`);
     return text;
   }
+  function readOfWebServer(file: string): string {
+    const pid = execFileSync("ps", ["-o", "pid=", "--ppid", String(launcher.pid)], { encoding: "utf8" }).trim();
+    return fs.readFileSync(`/proc/${pid}/${file}`, "utf8");
+  }
   return {
     url: `http://127.0.0.1:${port}`,
     send,
     read,
     ask: async <Reply>(call: Call) => JSON.parse(await read(call)) as Reply,
-    peakMegabytes() {
-      const pid = execFileSync("ps", ["-o", "pid=", "--ppid", String(launcher.pid)], { encoding: "utf8" }).trim();
-      return Number(/VmHWM:\s*(\d+) kB/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+    peakMegabytes: () => Number(/VmHWM:\s*(\d+) kB/.exec(readOfWebServer("status"))?.[1]) / 1024,
+    busyMs() {
+      const [user, system] = readOfWebServer("stat").split(") ").at(-1)!.split(" ").slice(11);
+      return (Number(user) + Number(system)) * TICK_MS;
     },
     async stop() {
       agent.destroy();

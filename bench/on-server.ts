@@ -3,7 +3,6 @@ import { startPostgresServer } from "@/lib/db/testing/postgres-server";
 import { askQuestions } from "./ask-questions";
 import { batchIngest, deleteCopiedRows } from "./batch-ingest";
 import { besideAScan } from "./beside-a-scan";
-import { besideClickHouse } from "./clickhouse";
 import { pageQueries } from "./page-queries";
 import { record, rounded, verdict } from "./report";
 import { repricingBesideIngest } from "./repricing";
@@ -14,10 +13,10 @@ import type { TrafficShape } from "./traffic";
 
 const MOST_BYTES = 1200;
 
-export async function scratchServer(): Promise<string> {
+export async function scratchServer(shareOfMemory = 0.5): Promise<string> {
   // Every commit is still synced to disk.
   const server = await startPostgresServer({
-    shared_buffers: `${Math.round(os.totalmem() / 2 / 2 ** 20)}MB`,
+    shared_buffers: `${Math.round((os.totalmem() * shareOfMemory) / 2 ** 20)}MB`,
     max_wal_size: "8GB",
     checkpoint_timeout: "15min",
   });
@@ -52,7 +51,6 @@ export const PARTS: Record<string, (site: ServerSite) => Promise<void>> = {
   scaling,
   scan: besideAScan,
   pages: pageQueries,
-  clickhouse: besideClickHouse,
   singles: singleRows,
   ingest: batchIngest,
   repricing: repricingBesideIngest,

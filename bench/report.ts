@@ -1,3 +1,4 @@
+import os from "node:os";
 import { Refusal } from "./instance";
 
 export interface Figure {
@@ -8,6 +9,8 @@ export interface Figure {
 export type Target = { atLeast: number } | { atMost: number };
 
 const lines: string[] = [];
+
+export const MACHINE = `Node ${process.versions.node}; ${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, ${Math.round(os.totalmem() / 2 ** 30)} GB`;
 
 export const rounded = (value: number): string => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
 const shown = ({ value, unit }: Figure): string => `${rounded(value)} ${unit}`;

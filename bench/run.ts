@@ -1,18 +1,9 @@
-import os from "node:os";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
+import { atLeast } from "./options";
 import { benchOnEmbedded, SHARED_PARTS } from "./on-embedded";
 import { benchOnServer, PARTS, scratchServer } from "./on-server";
-import { printReport, record } from "./report";
-
-// Between two rows of every rollup, as a viewer's range is, and with nearly all of the thirty days in one month.
-const END = Date.parse("2026-01-30T14:42:42Z");
-
-function atLeast(least: number): (text: string) => number {
-  return (text) => {
-    if (Number.isInteger(Number(text)) && Number(text) >= least) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number of ${least} or more.`);
-  };
-}
+import { MACHINE, printReport, record } from "./report";
+import { END } from "./traffic";
 
 const command = new Command("npm run bench --")
   .option(
@@ -27,10 +18,7 @@ const command = new Command("npm run bench --")
     "a Postgres server on this machine, as a superuser; its databases are kept for the next run",
   )
   .addOption(
-    new Option("--only <parts...>", "after the load, run only these parts (default: all but clickhouse)").choices([
-      ...Object.keys(PARTS),
-      "none",
-    ]),
+    new Option("--only <parts...>", "after the load, run only these parts").choices([...Object.keys(PARTS), "none"]),
   )
   .parse();
 const { rows, tenants, embedded, server, only } = command.opts<{
@@ -46,7 +34,7 @@ if (serverOnly) command.error(`The part ${serverOnly} needs a Postgres server, s
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
 
-const isWanted = (part: string): boolean => only?.includes(part) ?? part !== "clickhouse";
+const isWanted = (part: string): boolean => only?.includes(part) ?? true;
 const serverUrl = embedded ? null : (server ?? (await scratchServer()));
 const sizes = rows ?? (embedded ? [1_000_000] : [1_000_000, 10_000_000]);
 let database = "";
@@ -55,6 +43,5 @@ for (const size of sizes.toSorted((a, b) => a - b)) {
   const shape = { rows: size, tenants, end: END };
   database = await (serverUrl ? benchOnServer(serverUrl, shape, isWanted) : benchOnEmbedded(shape, isWanted));
 }
-const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, ${Math.round(os.totalmem() / 2 ** 30)} GB`;
-printReport(`${tenants.toLocaleString("en-US")} tenants on ${database}; Node ${process.versions.node}; ${machine}.`);
+printReport(`${tenants.toLocaleString("en-US")} tenants on ${database}; ${MACHINE}.`);
 process.exit(0);

@@ -100,7 +100,7 @@ export class Site {
     return rate;
   }
 
-  private async countRows(): Promise<number> {
+  async countRows(): Promise<number> {
     const call = queryCall({ from: "2020-01-01", to: "now+1d", metrics: ["requests"] });
     return (await this.instance.ask<QueryResult>(call)).rows[0]?.requests ?? 0;
   }
@@ -114,8 +114,9 @@ export class ServerSite extends Site {
     shape: TrafficShape,
     readonly databaseUrl: string,
     readonly postgres: pg.Client,
+    settings: Record<string, string> = {},
   ) {
-    super(shape, { DATABASE_URL: databaseUrl });
+    super(shape, { ...settings, DATABASE_URL: databaseUrl });
     fs.chmodSync(this.folder, 0o1777);
   }
 }

@@ -2,6 +2,8 @@ import { DAY, HOUR, MINUTE } from "@/lib/base/time-range";
 
 export const SPAN = 30 * DAY;
 export const BATCH_ROWS = 1000;
+/** Between two rows of every rollup, as a viewer's range is, and with nearly all of the thirty days in one month. */
+export const END = Date.parse("2026-01-30T14:42:42Z");
 
 export interface TrafficShape {
   rows: number;
@@ -12,7 +14,7 @@ export interface TrafficShape {
 
 const named = (prefix: string, count: number): string[] => Array.from({ length: count }, (_, at) => prefix + (at + 1));
 
-const USERS = 200_000;
+export const USERS = 200_000;
 const MODELS = [
   { provider: "openai", model: "gpt-4o", firstTokenMs: 420, gapMs: 14 },
   { provider: "anthropic", model: "claude-sonnet-4-5", firstTokenMs: 900, gapMs: 18 },
@@ -31,7 +33,7 @@ const ACCOUNTS = named("account-", 3);
 const PLANS = ["free", "paid"];
 const FEATURES = named("feature-", 8);
 const PROJECTS = named("project-", 500);
-const VERSION_DAYS = 7;
+export const VERSION_DAYS = 7;
 const MOST_TURNS = 40;
 const FAILED_SHARE = 0.03;
 const LATE_SHARE = 0.01;
@@ -149,10 +151,13 @@ function outcomeOf(
   };
 }
 
-/** A time just after every row before `index`. The sine makes a day about twice as busy at its peak as at its trough. */
+/** It makes a day about twice as busy at its peak as at its trough. */
+export const SWING_MS = 1.3 * HOUR;
+
+/** A time just after every row before `index`. */
 export function timeAt(index: number, { rows, end }: TrafficShape): number {
   const steady = (index / rows) * SPAN;
-  return Math.round(end - SPAN + steady + 1.3 * HOUR * Math.sin((2 * Math.PI * steady) / DAY));
+  return Math.round(end - SPAN + steady + SWING_MS * Math.sin((2 * Math.PI * steady) / DAY));
 }
 
 /**
