@@ -16,6 +16,7 @@ const RELATIVE = /^now(?:([-+])(\d{1,9})([smhdw]))?$/;
 // A "+" that was not escaped in a URL arrives as a space.
 const ABSOLUTE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(\.\d{1,9})?(Z|[-+ ]\d\d:\d\d))?$/i;
 export const LATEST_INSTANT = Date.UTC(9999, 11, 31, 23, 59, 59, 999);
+export const ALL_TIME: TimeRange = { from: 0, to: LATEST_INSTANT };
 
 function absoluteInstant(text: string): number {
   const [, date, time = "00:00", fraction = "", zone = "Z"] = ABSOLUTE.exec(text) ?? [];

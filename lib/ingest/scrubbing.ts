@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Job } from "@/lib/base/job";
 import { log } from "@/lib/base/log";
-import { HOUR } from "@/lib/base/time-range";
+import { ALL_TIME, HOUR } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
-import { sql } from "@/lib/db/sql";
-import { type RowIdentity, rows as store, STEP_ROWS, UNCONFINED } from "@/lib/rows";
+import { epochMs, instant, sql } from "@/lib/db/sql";
+import { type RowPlace, rows as store, STEP_ROWS, UNCONFINED } from "@/lib/rows";
 import { readErrorBody } from "@/lib/trace/error-body";
 import { readMetadata } from "@/lib/trace/metadata";
 import type { StoredRow } from "@/lib/trace/row";
@@ -26,11 +26,11 @@ function scrubbed<Row extends Pick<StoredRow, (typeof FIELDS)[number]>>(row: Row
 }
 
 /** Never moves it back, since replicas share it. Without a row to move to, the work is done. */
-async function moveCursor(to: RowIdentity | undefined): Promise<void> {
+async function moveCursor(to: RowPlace | undefined): Promise<void> {
   await database.execute(
     to
-      ? sql`UPDATE scrub_cursor SET id = ${to.id}, retry_count = ${to.retry_count}
-          WHERE (id, retry_count) < (${to.id}::text, ${to.retry_count}::int)`
+      ? sql`UPDATE scrub_cursor SET "timestamp" = ${instant(to.timestamp)}, id = ${to.id}, retry_count = ${to.retry_count}
+          WHERE ("timestamp", id, retry_count) < (${instant(to.timestamp)}, ${to.id}::text, ${to.retry_count}::int)`
       : sql`DELETE FROM scrub_cursor`,
   );
 }
@@ -44,10 +44,13 @@ export function scrubbing(batchRows: number = STEP_ROWS): Job {
     name: "scrubbing",
     restMs: HOUR,
     async step() {
-      const [cursor] = await database.select<RowIdentity>(sql`SELECT id, retry_count FROM scrub_cursor`);
+      const [cursor] = await database.select<RowPlace>(
+        sql`SELECT ${epochMs(sql`"timestamp"`)} AS "timestamp", id, retry_count FROM scrub_cursor`,
+      );
       if (!cursor) return false;
       const rows = await store.find(UNCONFINED, {
-        following: cursor,
+        within: { ...ALL_TIME, from: cursor.timestamp },
+        inOrderFrom: cursor,
         limit: batchRows,
         columns: FIELDS,
         withExpired: true,

@@ -37,8 +37,8 @@ export type Key =
   | { attempts: (RowIdentity | RowPlace)[] }
   /** The rows whose identities these would find taken, and those imported from these lines. One that is both comes twice. */
   | { rivalsOf: RowPlace[]; lines: string[] }
-  /** The rows that follow this one, in order of identity. */
-  | { following: RowIdentity }
+  /** Every row of a time, to be read in order and page by page. */
+  | { within: TimeRange }
   /** The rows in these ranges that a change of prices may reach. */
   | { targets: Targets; ranges: TimeRange[] };
 

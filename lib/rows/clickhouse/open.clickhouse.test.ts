@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { DAY } from "@/lib/base/time-range";
+import { ALL_TIME, DAY } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { useTestDatabase } from "@/lib/db/testing/database";
@@ -157,7 +157,7 @@ describe("a cluster of one, with the manual's grants", () => {
     await database.execute(sql`UPDATE retention SET horizon = ${new Date(THEN + DAY)}, is_deleting = true`);
     while (await store.expire(100, 0));
     expect((await shippedView()).days.map(({ from }) => from)).toEqual([THEN + DAY]);
-    const kept = await store.find(UNCONFINED, { following: { id: "", retry_count: 0 }, columns: ["cost_nanos"] });
+    const kept = await store.find(UNCONFINED, { within: ALL_TIME, inOrderFrom: "oldest", columns: ["cost_nanos"] });
     expect(kept).toMatchObject([{ id: "b", cost_nanos: 10 }]);
   });
 });

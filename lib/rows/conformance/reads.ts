@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { DAY, HOUR, MINUTE, type TimeRange } from "@/lib/base/time-range";
+import { ALL_TIME, DAY, HOUR, MINUTE, type TimeRange } from "@/lib/base/time-range";
 import { needsOf, type Selection } from "@/lib/query/aggregation";
 import { byOutcome } from "@/lib/query/by-outcome";
 import { decodeCursor, encodeCursor, type Position } from "@/lib/query/cursor";
@@ -379,7 +379,7 @@ export function testReads(store: RowReads, { put, settle, expireBefore }: Arrang
       { attempts: ids.map((id) => ({ id, retry_count: 0 })) },
       { rivalsOf: [], lines: ids },
       { rivalsOf: ids.map((id) => ({ id, retry_count: 0, timestamp: 0 })), lines: [] },
-      { following: { id: "", retry_count: 0 } },
+      { within: ALL_TIME },
       { targets: range, ranges: [range] },
     ];
 

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { DAY } from "@/lib/base/time-range";
+import { ALL_TIME, DAY } from "@/lib/base/time-range";
 import { UNPRICED } from "@/lib/pricing/unpriced";
 import type { Aggregator } from "@/lib/query/aggregation";
 import { blankDraft } from "@/lib/trace/draft";
@@ -44,7 +44,7 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
   const append = async (rows: StoredRow[], more: Partial<RowBatch> = {}): Promise<WriteOutcome[]> =>
     store.append({ rows, priceVersion: await priceVersion(), ...more });
   const stored = (): Promise<StoredRow[]> =>
-    store.find(UNCONFINED, { following: { id: "", retry_count: -1 }, withExpired: true });
+    store.find(UNCONFINED, { within: ALL_TIME, inOrderFrom: "oldest", withExpired: true });
   const storedIds = async (): Promise<string[]> => (await stored()).map(({ id }) => id);
   const cost = (): Promise<number> => store.snapshot(UNCONFINED, ({ aggregate }) => costBy(aggregate));
   const billing = <Result>(work: (billing: Billing) => Promise<Result>, confinement = UNCONFINED): Promise<Result> =>

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { DAY, HOUR, LATEST_INSTANT } from "@/lib/base/time-range";
+import { ALL_TIME, DAY, HOUR, LATEST_INSTANT } from "@/lib/base/time-range";
 import { database, inTransaction } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { erasing } from "@/lib/features/retention/erasures/erasing";
@@ -67,7 +67,7 @@ const hasTable = async ({ database: name, localName }) =>
 
 async function expectRowsIn(home) {
   expect(await readPlacement()).toMatchObject({ home, isMoving: false });
-  const stored = await rows.find(UNCONFINED, { following: { id: "", retry_count: -1 }, withExpired: true });
+  const stored = await rows.find(UNCONFINED, { within: ALL_TIME, inOrderFrom: "oldest", withExpired: true });
   expect(new Map(stored.map((one) => [one.id, one]))).toEqual(expected);
   expect(stored).toHaveLength(expected.size);
   const left = home === "postgres" ? [sql`ledger`, sql`shipped_days`] : [sql`traces`, sql`rollups`, sql`pending`];
@@ -99,7 +99,14 @@ test("with nothing to move, it says so", async () => {
     // More rows at one time than a page holds.
     ...Array.from({ length: 45 }, (_, n) => row(`r${n}`, { timestamp: START + (n < 25 ? 0 : n * 2 * HOUR) })),
     row("é😀", { metadata: { k: 1.5, it: "x'\\", b: true }, error: { type: "z", code: "a" }, headers: { a: "1" } }),
-    row("imported", { timestamp: START + DAY, import_id: "i", import_line: "line", simulated: true, waived: true, cost_nanos: 2 ** 40 }),
+    row("imported", {
+      timestamp: START + DAY,
+      import_id: "i",
+      import_line: "line",
+      simulated: true,
+      waived: true,
+      cost_nanos: 2 ** 40,
+    }),
     row("undated", { received_at: START }),
     row("fresh", { timestamp: Date.now() - HOUR, received_at: Date.now() }),
     row("old span", { ...SPAN, skip_to: "old span" }),

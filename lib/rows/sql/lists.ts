@@ -3,7 +3,7 @@ import type { Position } from "@/lib/query/cursor";
 import { fieldType } from "@/lib/query/filters";
 import type { ListSort } from "@/lib/query/list-schema";
 import type { CountKey } from "../reads";
-import type { RowIdentity, RowPlace } from "../writes";
+import type { RowPlace } from "../writes";
 import { conditionsIn } from "./conditions";
 import type { Dialect } from "./dialect";
 
@@ -13,7 +13,6 @@ export interface ListCompiler {
   orderSql(sort: ListSort): Sql;
   /** Whether a row comes after a position in that order. Never null. */
   followsSql(sort: ListSort, position: Position): Sql;
-  isAfterIdentitySql(row: RowIdentity): Sql;
   /** In order of time and identity. */
   isAfterPlaceSql(row: RowPlace): Sql;
   countKeySql(key: CountKey): Sql;
@@ -40,7 +39,6 @@ export function listsIn(dialect: Dialect): ListCompiler {
       return sql`(${column} IS NULL OR ${column} ${beyond} ${bound}
         OR (${column} = ${bound} AND (id, retry_count) ${beyond} (${identity})))`;
     },
-    isAfterIdentitySql: ({ id, retry_count }) => sql`(id, retry_count) > (${identitySql(id, retry_count)})`,
     isAfterPlaceSql: ({ timestamp, id, retry_count }) =>
       sql`("timestamp", id, retry_count) > (${dialect.instant(timestamp)}, ${identitySql(id, retry_count)})`,
     countKeySql(key) {

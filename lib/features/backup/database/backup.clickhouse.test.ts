@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { beforeEach, expect, test } from "vitest";
 import { ask } from "@/lib/base/testing/ask";
-import { DAY, HOUR, LATEST_INSTANT } from "@/lib/base/time-range";
+import { ALL_TIME, DAY, HOUR, LATEST_INSTANT } from "@/lib/base/time-range";
 import { disconnect } from "@/lib/db/client";
 import { isEmbedded } from "@/lib/db/is-embedded";
 import { withClient } from "@/lib/db/migration/connect";
@@ -70,7 +70,7 @@ const row = (id, more = {}) => ({
 });
 const append = async (sent, more) =>
   rows.append({ rows: sent, priceVersion: (await rows.fence()).priceVersion, ...more });
-const stored = () => rows.find(UNCONFINED, { following: { id: "", retry_count: 0 }, inOrderFrom: "oldest" });
+const stored = () => rows.find(UNCONFINED, { within: ALL_TIME, inOrderFrom: "oldest" });
 const tables = async () =>
   (await selectNamed(sql`SELECT name FROM system.tables WHERE database = 'default'`)).map(({ name }) => name);
 const ownTable = async () => (await currentView()).table.localName;

@@ -5,7 +5,7 @@ import type { Condition } from "@/lib/query/filters";
 import { identityKey, RESEND_MS } from "@/lib/trace/identity";
 import type { Lookup, RowColumn, RowWith } from "../../reads";
 import type { RowIdentity, RowPlace } from "../../writes";
-import { isAfterIdentitySql, isAfterPlaceSql, isTargetRowSql } from "../table/dialect";
+import { isAfterPlaceSql, isTargetRowSql } from "../table/dialect";
 import { isBefore, readEntries, readLedgerFrom } from "../write/ledger";
 import { inRangesSql, isInSql, selectRows, type Source, sourceOf } from "./rows";
 import type { View } from "./view";
@@ -63,7 +63,7 @@ async function isRivalSql(rows: RowPlace[]): Promise<Sql> {
 
 function matchingSql(lookup: Exclude<Lookup, { attempts: unknown } | { rivalsOf: unknown }>): Sql {
   if ("ids" in lookup) return isInSql(sql`id`, texts(lookup.ids));
-  if ("following" in lookup) return isAfterIdentitySql(lookup.following);
+  if ("within" in lookup) return inRangesSql([lookup.within]);
   if ("targets" in lookup) return allOf([inRangesSql(lookup.ranges), isTargetRowSql(lookup.targets)]);
   return anyOf([sql`id`, sql`provider_request_id`, sql`trace_id`].map((column) => sql`${column} = ${lookup.anyId}`));
 }
@@ -82,8 +82,7 @@ export async function findRows<Column extends RowColumn>(
   const from = Math.max(withExpired ? view.summedBefore : view.horizon, after?.timestamp ?? 0);
   const source = (test: Sql): Source =>
     sourceOf(view, { from, to: LATEST_INSTANT + 1 }, conditions, after ? allOf([test, isAfterPlaceSql(after)]) : test);
-  const keyOrder = "following" in lookup ? sql`ORDER BY id, retry_count` : empty;
-  const order = inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : keyOrder;
+  const order = inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : empty;
   const read = (test: Sql): Promise<RowWith<Column>[]> =>
     selectRows(source(test), columns, sql`${order} ${limit === undefined ? empty : sql`LIMIT ${limit}`}`);
   if (!("attempts" in lookup) && !("rivalsOf" in lookup)) return read(matchingSql(lookup));

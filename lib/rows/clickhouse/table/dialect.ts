@@ -37,8 +37,7 @@ const CLICKHOUSE: Dialect = {
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(CLICKHOUSE);
 export const { signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(CLICKHOUSE);
 export const { isTargetRowSql } = targetsIn(CLICKHOUSE);
-export const { sortedSql, orderSql, followsSql, isAfterIdentitySql, isAfterPlaceSql, countKeySql } =
-  listsIn(CLICKHOUSE);
+export const { sortedSql, orderSql, followsSql, isAfterPlaceSql, countKeySql } = listsIn(CLICKHOUSE);
 
 /** A Distributed table would hand a bare list to its shards as unsigned, which has no type in common with a time. */
 export const timesSql = (times: number[]): Sql => sql`CAST(${times} AS Array(Int64))`;

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
-import { DAY } from "@/lib/base/time-range";
+import { ALL_TIME, DAY } from "@/lib/base/time-range";
 import { sql, trusted } from "@/lib/db/sql";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { needsOf } from "@/lib/query/aggregation";
@@ -89,7 +89,7 @@ test("a table of an earlier version gains this one's columns and totals, and kee
   const [{ statement }] = await selectNamed(sql`SHOW CREATE TABLE ${table.local}`);
   expect(statement.match(/totals_\w+/g).sort()).toEqual([...projections().keys()].sort());
   await post("c", FIRST);
-  const rows = await store.find(UNCONFINED, { following: { id: "", retry_count: 0 }, columns: ["trace_url"] });
-  expect(rows.map(({ trace_url }) => trace_url)).toEqual([null, null, "https://example.com/1"]);
+  const rows = await store.find(UNCONFINED, { within: ALL_TIME, inOrderFrom: "oldest", columns: ["trace_url"] });
+  expect(rows.map(({ trace_url }) => trace_url)).toEqual([null, "https://example.com/1", null]);
   expect(await requests(FIRST, FIRST + 2 * DAY)).toBe(3);
 });

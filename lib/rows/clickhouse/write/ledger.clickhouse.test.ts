@@ -1,5 +1,5 @@
 import { beforeEach, expect, test } from "vitest";
-import { DAY, HOUR } from "@/lib/base/time-range";
+import { ALL_TIME, DAY, HOUR } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { UNPRICED } from "@/lib/pricing/unpriced";
@@ -32,7 +32,7 @@ const row = (id, more = {}) => ({
 });
 const append = (rows, more) => store.append({ rows, priceVersion: 0, ...more });
 const count = async (table) => (await database.select(sql`SELECT 1 FROM ${table}`)).length;
-const stored = () => store.find(UNCONFINED, { following: { id: "", retry_count: 0 }, columns: ["cost_nanos"] });
+const stored = () => store.find(UNCONFINED, { within: ALL_TIME, inOrderFrom: "oldest", columns: ["cost_nanos"] });
 
 async function cost() {
   const asked = { range: { from: 0, to: Date.now() + DAY }, conditions: [], groupBy: [], distributions: [] };

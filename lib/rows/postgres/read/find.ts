@@ -4,7 +4,7 @@ import type { Lookup, RowColumn, RowWith } from "../../reads";
 import type { RowIdentity } from "../../writes";
 import { HORIZON_SQL } from "../retention/horizon";
 import { identitiesSql } from "../row-transfer";
-import { isAfterIdentitySql, isAfterPlaceSql, testSql } from "../sql/dialect";
+import { isAfterPlaceSql, rangeSql, testSql } from "../sql/dialect";
 import { selectChosen } from "./chosen-columns";
 import { targetRowsSql } from "./target-rows";
 
@@ -23,7 +23,7 @@ function matchingSql(lookup: Lookup): Sql {
   if ("ids" in lookup) return sql`SELECT * FROM traces WHERE id = ANY(${array(lookup.ids, "text")}) OFFSET 0`;
   if ("attempts" in lookup) return attemptsSql(lookup.attempts);
   if ("rivalsOf" in lookup) return sql`${attemptsSql(lookup.rivalsOf)} UNION ALL ${withLinesSql(lookup.lines)}`;
-  if ("following" in lookup) return sql`SELECT * FROM traces WHERE ${isAfterIdentitySql(lookup.following)}`;
+  if ("within" in lookup) return sql`SELECT * FROM traces WHERE ${rangeSql(lookup.within)}`;
   if ("targets" in lookup) return targetRowsSql(lookup.targets, lookup.ranges, lookup.inOrderFrom);
   const id = lookup.anyId;
   return sql`SELECT * FROM traces WHERE id = ${id} OR provider_request_id = ${id} OR trace_id = ${id} OFFSET 0`;
@@ -34,12 +34,11 @@ export function findRows<Column extends RowColumn>(
   conditions: Condition[],
 ): Promise<RowWith<Column>[]> {
   const { inOrderFrom, limit, withExpired, columns } = lookup;
-  const keyOrder = "following" in lookup ? sql`ORDER BY id, retry_count` : empty;
   return selectChosen(
     sql`SELECT * FROM (${matchingSql(lookup)}) matching WHERE ${testSql(conditions)}
       ${withExpired ? empty : sql`AND "timestamp" >= ${HORIZON_SQL}`}
       ${typeof inOrderFrom === "object" ? sql`AND ${isAfterPlaceSql(inOrderFrom)}` : empty}
-      ${inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : keyOrder}
+      ${inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : empty}
       ${limit === undefined ? empty : sql`LIMIT ${limit}`}`,
     columns,
   );

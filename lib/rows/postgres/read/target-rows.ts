@@ -1,4 +1,4 @@
-import { DAY, LATEST_INSTANT, type TimeRange } from "@/lib/base/time-range";
+import { ALL_TIME, DAY, type TimeRange } from "@/lib/base/time-range";
 import { database, type Session } from "@/lib/db/session";
 import { array, epochMs, type Sql, sql } from "@/lib/db/sql";
 import type { Targets } from "@/lib/pricing/book/plan-change";
@@ -15,7 +15,6 @@ import { IN_RANGE, rangeArrays, rowsInRangesSql } from "../sql/ranges";
 import type { Moment, Moments } from "./moments";
 import { countScanned, inSlices, sliceRows } from "./slices";
 
-const ALL_TIME = { from: 0, to: LATEST_INSTANT };
 const MODEL_SET = DIMENSION_SETS.find(({ dimensions }) => dimensions.includes("model"))!;
 /** Shortest first. */
 const BY_MODEL = ROLLUPS.filter(({ set }) => set === MODEL_SET);

@@ -38,4 +38,4 @@ const POSTGRES: Dialect = {
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(POSTGRES);
 export const { measureSql, signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(POSTGRES);
 export const { isTargetSql, isPassOfTargetSql, isTargetRowSql } = targetsIn(POSTGRES);
-export const { sortedSql, orderSql, followsSql, isAfterIdentitySql, isAfterPlaceSql, countKeySql } = listsIn(POSTGRES);
+export const { sortedSql, orderSql, followsSql, isAfterPlaceSql, countKeySql } = listsIn(POSTGRES);
