@@ -1,7 +1,9 @@
 import path from "node:path";
 import { type Command, Option } from "commander";
+import { log } from "@/lib/base/log";
 import { joinEmbedded } from "@/lib/db/embedded/read-embedded";
 import { migrate } from "@/lib/db/migrate";
+import { failure } from "@/lib/features/backup";
 import type { Home, MoveOutcome, MoveProgress } from "@/lib/rows";
 import { createProgress } from "./files/progress";
 import { isClickHouseSet, withRowStore } from "./row-store";
@@ -43,7 +45,7 @@ function describe(outcome: MoveOutcome, to: Home, from: string): string[] {
       ? "A server that lacks TOKENSCOPE_CLICKHOUSE_URL takes rows but shows none: set it, and restart."
       : "Tokenscope no longer needs TOKENSCOPE_CLICKHOUSE_URL.";
   if (outcome.kind !== "moved") {
-    if (to === "clickhouse" || process.env.TOKENSCOPE_CLICKHOUSE_URL?.trim())
+    if (to === "clickhouse" || isClickHouseSet())
       return [`The rows are in ${NAMES[to]}, and what an unfinished move left in ${from} is gone.`, setting];
     return [
       "The rows are in Postgres, and the move is over. Without TOKENSCOPE_CLICKHOUSE_URL its table there could not be dropped: drop it by hand.",
@@ -63,6 +65,8 @@ function describe(outcome: MoveOutcome, to: Home, from: string): string[] {
 
 async function runMove(to: Home, settings: Settings, root: string): Promise<void> {
   const from = NAMES[to === "postgres" ? "clickhouse" : "postgres"];
+  // A failure is told in a sentence.
+  log.level = "silent";
   const progress = createProgress();
   let phase: MoveProgress["phase"] | undefined;
   function onProgress(next: MoveProgress): void {
@@ -71,10 +75,13 @@ async function runMove(to: Home, settings: Settings, root: string): Promise<void
   }
   async function moveIn(url: string): Promise<MoveOutcome> {
     await migrate(url, path.join(root, "prisma/migrations"));
-    return withRowStore(url, settings, async (store) => {
-      if (to === "clickhouse" && isClickHouseSet()) await store.checkClickHouse();
-      return store.moveRows(to, { onProgress });
-    }).finally(progress.end);
+    return withRowStore(url, settings, (store) => store.moveRows(to, { onProgress }))
+      .catch(
+        failure(
+          (cause) => `The move stopped (${cause.replace(/\.$/, "")}): mend that, and run it again. No row was lost.`,
+        ),
+      )
+      .finally(progress.end);
   }
   const outcome = await (settings.databaseUrl ? moveIn(settings.databaseUrl) : joinEmbedded(settings.dataDir, moveIn));
   console.log(describe(outcome, to, from).join("\n"));

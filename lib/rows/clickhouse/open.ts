@@ -75,6 +75,9 @@ export async function openClickHouse(): Promise<Home> {
   return open(await readKnown(), true);
 }
 
+/** The same, but it leaves the rows where they are. */
+export const checkClickHouse = async (): Promise<Home> => open(await readKnown(), false);
+
 /**
  * As a server starts. Only the first start with the setting changes the rows' home, so that moving back lasts. Ingest must go on
  * during an outage, so an address that has worked before may fail: the table is then not ready, and `readying` sees to it.

@@ -82,7 +82,7 @@ export const clickHouseSide: Side = {
   name: "ClickHouse",
   logged: { table: "outbox", events: [["INSERT", "NEW"]] },
 
-  count: async () => sumOf((await shippedView()).days, ({ rows }) => rows),
+  count: async () => sumOf((await currentView()).days, ({ rows }) => rows),
 
   async read(stretch, limit) {
     const view = await currentView();

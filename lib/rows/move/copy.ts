@@ -26,6 +26,9 @@ interface Difference {
   added: StoredRow[];
 }
 
+/** With a time after it, an id is still short enough to be sent again. */
+const KEPT_OF_ID = 240;
+
 const placeKey = (row: RowPlace): string => `${row.timestamp} ${identityKey(row)}`;
 
 function differenceOf(wanted: Held[], held: Held[]): Difference {
@@ -52,7 +55,7 @@ async function withFreeIdentities({ removed, added }: Difference, renamed: Set<s
     removed: [...removed, ...rivals.filter((row) => !staying.has(placeKey(row))).map((row) => ({ row }))],
     added: added.map((row) => {
       if (!taken.has(identityKey(row))) return (taken.add(identityKey(row)), row);
-      const id = `${row.id}~${row.timestamp}`;
+      const id = `${[...row.id].slice(0, KEPT_OF_ID).join("")}~${row.timestamp}`;
       renamed.add(id);
       return { ...row, id };
     }),

@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { ALL_TIME, DAY, HOUR, LATEST_INSTANT } from "@/lib/base/time-range";
+import { isEmbedded } from "@/lib/db/is-embedded";
 import { database, inTransaction } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { erasing } from "@/lib/features/retention/erasures/erasing";
@@ -226,7 +227,17 @@ test("the pause of a command that has died runs out, and moving to the home give
   await add(row("after the pause"));
   const { table } = await shippedView();
 
-  expect(await moveRows(from)).toEqual({ kind: "cleared" });
+  // The embedded database has one session, so nothing can hold a table.
+  const [reading, told] = [signal(), signal()];
+  const causes = [];
+  const hold = (session) =>
+    session.rows(sql`SELECT 1 FROM traces LIMIT 1`).then(() => (reading.resolve(), told.promise));
+  const backup = isEmbedded() ? reading.resolve() : inTransaction(hold);
+  await reading.promise;
+  const noteWait = ({ cause }) => cause && (causes.push(cause), told.resolve());
+  expect(await moveRows(from, { onProgress: noteWait })).toEqual({ kind: "cleared" });
+  await backup;
+  expect(causes).toEqual(isEmbedded() ? [] : [expect.stringContaining("such as a backup's")]);
   expect(await hasTable(table)).toBe(false);
   woken.resolve();
   await expect(stalled).rejects.toThrow("taken this one over");

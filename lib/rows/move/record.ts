@@ -1,5 +1,6 @@
 // What Postgres keeps of a move, so that the next command goes on where one was cut off.
 import { randomUUID } from "node:crypto";
+import { AppError, isAppError } from "@/lib/base/errors";
 import type { Job } from "@/lib/base/job";
 import { log } from "@/lib/base/log";
 import { SetupError } from "@/lib/base/setup-error";
@@ -11,12 +12,18 @@ import { noteEveryDayChanged } from "../postgres/rollups/day-changes";
 import type { Commit, Side, Stretch } from "./side";
 
 const IDLE_MS = 10 * MINUTE;
+const LOCK_NOT_GRANTED = "55P03";
 
 const LOG_TRIGGERS = sql`
   SELECT tgname::text AS name, tgrelid::regclass::text AS "table" FROM pg_trigger WHERE tgfoid = 'log_for_move'::regproc`;
 
 /** Every query of a table queues behind a change to it that waits for a lock. */
 const WAIT_BRIEFLY = sql`SELECT set_config('lock_timeout', '2s', true), set_config('tokenscope.any_store', 'on', true)`;
+
+function explainLock(error: unknown): never {
+  if (!isAppError(error) || !String(error.cause).includes(LOCK_NOT_GRANTED)) throw error;
+  throw new AppError(503, error.code, "A long transaction, such as a backup's, is using a table that must be changed.");
+}
 
 const stretchesSql = (stretches: Stretch[]): Sql => sql`${JSON.stringify(stretches)}::text::jsonb`;
 
@@ -42,7 +49,7 @@ export class MoveRecord {
       await this.hold(session);
       await session.rows(WAIT_BRIEFLY);
       return work(session);
-    }, "ReadCommitted");
+    }, "ReadCommitted").catch(explainLock);
 
   /** Every write shares this lock, so none is under way. */
   private betweenWrites<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {

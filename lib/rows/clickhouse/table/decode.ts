@@ -1,9 +1,11 @@
 import { list, type Sql, sql, trusted } from "@/lib/db/sql";
 import type { Metadata } from "@/lib/trace/row";
+import { TRACE_COLUMN_NAMES } from "../../postgres/trace-columns";
 import type { RowColumn } from "../../reads";
 import { FIELD_COLUMNS } from "./columns";
 
-export const ROW_COLUMNS: RowColumn[] = [...FIELD_COLUMNS.map(({ name }) => name), "metadata"];
+/** In the order that Postgres gives, so that replies and exports are the same text from either store. */
+export const ROW_COLUMNS: RowColumn[] = TRACE_COLUMN_NAMES;
 
 const JSON_COLUMNS = new Set<string>(FIELD_COLUMNS.flatMap(({ name, base }) => (base === "JSON" ? name : [])));
 

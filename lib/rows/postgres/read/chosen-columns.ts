@@ -2,6 +2,7 @@ import { database } from "@/lib/db/session";
 import { epochMs, list, type Sql, sql } from "@/lib/db/sql";
 import type { RowColumn, RowWith } from "../../reads";
 import { columnList, selectRows } from "../row-transfer";
+import { TRACE_COLUMN_NAMES } from "../trace-columns";
 
 /** A column as a row holds it. Whole numbers are written and parsed faster than doubles. */
 export const columnSql = (name: RowColumn): Sql =>
@@ -15,7 +16,7 @@ export function selectChosen<Column extends RowColumn>(
   query: Sql,
   columns?: readonly Column[],
 ): Promise<RowWith<Column>[]> {
-  if (!columns) return selectRows(database, query);
+  if (!columns) return selectRows(database, sql`SELECT ${columnList(TRACE_COLUMN_NAMES)} FROM (${query}) whole`);
   return database.select(
     sql`SELECT ${namedColumnsSql(["id", "retry_count", "timestamp", ...columns])} FROM (${query}) whole`,
   );
