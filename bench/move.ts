@@ -1,4 +1,4 @@
-// Moves the benchmark's traffic to ClickHouse and back, beside a server that takes 20 posts a second.
+// Moves the benchmark's traffic to ClickHouse and back, beside a server that takes up to 20 posts a second.
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";

@@ -76,7 +76,7 @@ export async function openClickHouse(): Promise<Home> {
 }
 
 /** The same, but it leaves the rows where they are. */
-export const checkClickHouse = async (): Promise<Home> => open(await readKnown(), false);
+export const prepareClickHouse = async (): Promise<Home> => open(await readKnown(), false);
 
 /**
  * As a server starts. Only the first start with the setting changes the rows' home, so that moving back lasts. Ingest must go on

@@ -4,7 +4,7 @@ import { isAppError } from "@/lib/base/errors";
 import { SetupError } from "@/lib/base/setup-error";
 import { LATEST_INSTANT, MINUTE } from "@/lib/base/time-range";
 import { isClickHouseSet } from "../clickhouse/connection/address";
-import { checkClickHouse } from "../clickhouse/open";
+import { prepareClickHouse } from "../clickhouse/open";
 import { auditDays } from "../clickhouse/outbox/audit";
 import { currentView, requireWhole } from "../clickhouse/read/view";
 import { forgetHome, type Home, HOME_TRUSTED_MS, readHome, readPlacement } from "../home";
@@ -128,7 +128,7 @@ export async function moveRows(to: Home, options: MoveOptions = {}): Promise<Mov
   if (home !== to && !isClickHouseSet())
     throw new SetupError("TOKENSCOPE_CLICKHOUSE_URL is not set: give this command the one that the servers use.");
   // A ClickHouse that cannot be used fails here, before anything is recorded.
-  if (home !== to) await checkClickHouse();
+  if (home !== to) await prepareClickHouse();
 
   const record = new MoveRecord();
   await record.take();

@@ -36,7 +36,10 @@ export const MOVES_SQL: Sql = sql`coalesce((SELECT moves FROM row_moves), 0)::fl
 
 async function readState(): Promise<Found> {
   if (!isClickHouseSet())
-    throw outage("clickhouse_unavailable", "The rows are there, and this server lacks TOKENSCOPE_CLICKHOUSE_URL.");
+    throw outage(
+      "clickhouse_unavailable",
+      "The rows are there, and this server lacks TOKENSCOPE_CLICKHOUSE_URL: set it, and restart.",
+    );
   const day = sql`json_build_array(${epochMs(sql`day`)}, rows, stamp, has_tool_cost, is_amiss)`;
   const [found] = await database.select<Found>(sql`
     SELECT table_id AS "tableId", ${epochMs(sql`horizon`)} AS horizon, ${epochMs(sql`summed_before`)} AS "summedBefore",
