@@ -33,7 +33,7 @@ export interface KillReport {
   checked: number;
 }
 
-const fractionOf = (...parts: unknown[]): number =>
+export const fractionOf = (...parts: unknown[]): number =>
   createHash("sha256").update(parts.join()).digest().readUInt32BE() / 2 ** 32;
 
 async function runOn(site: Site, { database, rounds, seed, onKill }: KillOptions, report: KillReport): Promise<void> {

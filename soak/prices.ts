@@ -9,7 +9,7 @@ const FIXED_RATE = 7;
 export class Prices {
   private rate = 0;
 
-  constructor(private readonly site: Site) {}
+  constructor(private readonly site: Pick<Site, "ask">) {}
 
   async start(): Promise<void> {
     await this.set(FIXED_MODEL, FIXED_RATE);

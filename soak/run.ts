@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { Ledger } from "@/e2e/support/ledger";
 import { withBystander } from "./bystander";
+import { runFaults } from "./clickhouse/run-faults";
 import { runKillRounds } from "./kill-rounds";
 import { runManyTenants } from "./many-tenants";
 import { type Database, HEAP_CAP_MB, Site } from "./site";
@@ -12,25 +13,46 @@ function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Give a whole number.");
 }
 
-const { rounds, seed, database, tenants } = new Command("npm run soak --")
+const { rounds, seed, database, tenants, clickhouse } = new Command("npm run soak --")
   .option("--rounds <count>", "kills that must land, on each database", wholeNumber, 50)
   .option("--seed <number>", "decides the moments of the kills", wholeNumber, 1)
   .addOption(new Option("--database <name>", "run on this one alone").choices(DATABASES))
   .option("--tenants <count>", "afterwards, give this many tenants a row each", wholeNumber, 0)
+  .addOption(
+    new Option("--clickhouse <faults>", "instead, keep the rows in ClickHouse, through this many faults")
+      .argParser(wholeNumber)
+      .conflicts(["rounds", "database", "tenants"]),
+  )
   .parse()
-  .opts<{ rounds: number; seed: number; database?: Database; tenants: number }>();
+  .opts<{ rounds: number; seed: number; database?: Database; tenants: number; clickhouse?: number }>();
 
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));
 
 const figure = (count: number): string => count.toLocaleString("en-US");
 
+const tally = (kinds: string[]): string[] =>
+  [...new Set(kinds)].sort().map((kind) => `  ${kind}: ${kinds.filter((one) => one === kind).length}`);
+
+async function soakClickHouse(faults: number): Promise<string> {
+  const start = Date.now();
+  const report = await runFaults({ faults, seed, onFault: console.error });
+  return [
+    `clickhouse, seed ${seed}: ${report.struck.length} faults struck, in ${Math.round((Date.now() - start) / 1000)} s`,
+    ...tally(report.struck),
+    `  rows: ${figure(report.acknowledged)} acknowledged, ${figure(report.stored)} stored and compared`,
+    `  meanwhile: ${report.resends} resends, ${report.conflicts} conflicting posts, ${report.priceChanges} changes of price`,
+    `  queries: ${figure(report.answered)} counted every acknowledged row, and ${figure(report.refused)} gave no figure`,
+    "  none lost, doubled, changed or mispriced; totals agree",
+  ].join("\n");
+}
+
 async function soak(on: Database): Promise<string> {
   const start = Date.now();
   const report = await runKillRounds({ database: on, rounds, seed, onKill: console.error });
-  const kills = report.landed.map(({ victim, activity }) => `${victim} during ${activity}`).sort();
+  const kills = report.landed.map(({ victim, activity }) => `${victim} during ${activity}`);
   return [
     `${on}, seed ${seed}: ${rounds} kills landed and ${report.missed} came too late, in ${Math.round((Date.now() - start) / 1000)} s`,
-    ...[...new Set(kills)].map((kind) => `  ${kind}: ${kills.filter((kill) => kill === kind).length}`),
+    ...tally(kills),
     `  rows: ${figure(report.acknowledged)} acknowledged, ${figure(report.inDoubt)} left in doubt by a kill, ${figure(report.checked)} compared over all checks`,
     "  none lost, doubled, changed or mispriced; rollups agree; no orphan",
   ].join("\n");
@@ -46,7 +68,10 @@ function crowd(on: Database): Promise<string> {
   });
 }
 
-for (const on of database ? [database] : DATABASES) {
-  if (rounds > 0) console.log(await soak(on));
-  if (tenants > 1) console.log(await crowd(on));
+if (clickhouse !== undefined) console.log(await soakClickHouse(clickhouse));
+else {
+  for (const on of database ? [database] : DATABASES) {
+    if (rounds > 0) console.log(await soak(on));
+    if (tenants > 1) console.log(await crowd(on));
+  }
 }

@@ -21,7 +21,8 @@ export class Site {
   private constructor(
     private readonly port: number,
     private readonly dataDir: string,
-    readonly postgres?: PostgresServer,
+    readonly postgres: PostgresServer | undefined,
+    private readonly settings: Record<string, string>,
   ) {
     this.url = `http://127.0.0.1:${port}`;
   }
@@ -29,10 +30,20 @@ export class Site {
   /** Lends `use` a running site, and removes all of it afterwards. */
   static async with<Result>(database: Database, use: (site: Site) => Promise<Result>): Promise<Result> {
     const postgres = database === "postgres" ? await startPostgresServer() : undefined;
-    const site = new Site(await freePort(), await makeDataFolder(), postgres);
+    const stop = (): void => postgres?.stop();
+    process.once("exit", stop);
+    return Site.on(postgres, {}, use).finally(() => (process.off("exit", stop), stop()));
+  }
+
+  /** The same on the caller's Postgres, which others may share. */
+  static async on<Result>(
+    postgres: PostgresServer | undefined,
+    settings: Record<string, string>,
+    use: (site: Site) => Promise<Result>,
+  ): Promise<Result> {
+    const site = new Site(await freePort(), await makeDataFolder(), postgres, settings);
     const abandon = (): void => {
       site.launcher?.kill("SIGKILL");
-      postgres?.stop();
       fs.rmSync(site.dataDir, { recursive: true, maxRetries: 5 });
     };
     process.once("exit", abandon);
@@ -77,6 +88,20 @@ export class Site {
     });
   }
 
+  /** After its web server was killed. It does not start while ClickHouse is down, so it may take several tries. */
+  async restart(): Promise<void> {
+    await until("no orphan is left", () => !this.isRunning);
+    await until(
+      "Tokenscope starts",
+      () =>
+        this.recover().then(
+          () => true,
+          () => false,
+        ),
+      1000,
+    );
+  }
+
   webServer(): { id: number; megabytes: number } {
     const processes = execFileSync("ps", ["-A", "-o", "ppid=,pid=,rss="], { encoding: "utf8" }).trim().split("\n");
     const [, id, kilobytes] =
@@ -90,6 +115,7 @@ export class Site {
     const env = {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED_SETTINGS.test(name))),
       ...(this.postgres && { DATABASE_URL: this.postgres.url }),
+      ...this.settings,
       PORT: String(this.port),
       TOKENSCOPE_DATA_DIR: this.dataDir,
       // A killed launcher cannot remove its socket's folder.

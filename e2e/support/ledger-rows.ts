@@ -8,11 +8,11 @@ const TENANTS = 7;
 
 export type LedgerRow = ReturnType<typeof ledgerRow>;
 
-/** Every value follows from the row's number, which is its `trace_id`. */
-export function ledgerRow(number: number) {
+/** Every value follows from the row's number, which is its `trace_id`. A shift moves its time on, within LEDGER_DAYS. */
+export function ledgerRow(number: number, shiftMs = 0) {
   return {
     trace_id: `ledger-${number}`,
-    timestamp: new Date(START + ((number * STEP_MS) % SPAN_MS)).toISOString(),
+    timestamp: new Date(START + ((number * STEP_MS + shiftMs) % SPAN_MS)).toISOString(),
     tenant: `tenant-${number % TENANTS}`,
     service: "ledger",
     model: LEDGER_MODELS[number % 3 === 0 ? 0 : 1],

@@ -17,6 +17,7 @@ interface Batch {
 export interface PostOptions {
   /** Without ids, nothing in the store stops a row from being stored twice. Such rows are never sent again. */
   ids?: boolean;
+  shiftMs?: number;
   signal?: AbortSignal;
 }
 
@@ -54,8 +55,8 @@ export class Ledger {
   }
 
   /** Posts new rows. A refusal or a broken connection leaves them in doubt, and does not throw. */
-  post(url: string, count: number, { ids = true, signal }: PostOptions = {}): Promise<Posted> {
-    const rows = Array.from({ length: count }, () => ledgerRow(this.nextNumber++));
+  post(url: string, count: number, { ids = true, shiftMs, signal }: PostOptions = {}): Promise<Posted> {
+    const rows = Array.from({ length: count }, () => ledgerRow(this.nextNumber++, shiftMs));
     const batch = { rows, hasIds: ids, isAcknowledged: false };
     this.batches.push(batch);
     return this.send(url, batch, signal);
@@ -64,6 +65,21 @@ export class Ledger {
   /** Sends the rows in doubt again, as a client would. */
   async resend(url: string): Promise<void> {
     for (const batch of this.batches) if (batch.hasIds && !batch.isAcknowledged) await this.send(url, batch);
+  }
+
+  /**
+   * Sends an acknowledged post again: which one is a fraction from 0 to 1. Its rows must all be duplicates, or with a `change`
+   * all be refused. Gives false if there is none yet, or the server could not answer.
+   */
+  async repeat(url: string, which: number, change?: Partial<LedgerRow>): Promise<boolean> {
+    const known = this.batches.filter(({ hasIds, isAcknowledged }) => hasIds && isAcknowledged);
+    const rows = known[Math.floor(which * known.length)]?.rows.map((row) => ({ id: row.trace_id, ...row, ...change }));
+    if (!rows) return false;
+    const { status, body } = await this.postBody(url, JSON.stringify(rows));
+    if (status === null || status === 503) return false;
+    const { duplicates, rejected } = JSON.parse(body) as { duplicates?: number; rejected?: unknown[] };
+    if ((change ? rejected?.length : duplicates) === rows.length) return true;
+    throw new Error(`${change ? "Other calls with used ids" : "A resend"} got ${status}: ${body}`);
   }
 
   /** Throws, naming the faults, unless rows and rollups agree with the ledger. No post may be under way. */
@@ -83,15 +99,19 @@ export class Ledger {
     return { stored: stored.length };
   }
 
-  private async send(url: string, batch: Batch, signal?: AbortSignal): Promise<Posted> {
-    const body = JSON.stringify(batch.rows.map((row) => (batch.hasIds ? { id: row.trace_id, ...row } : row)));
-    const posted = await fetch(`${url}/api/v1/traces`, { method: "POST", headers: this.headers, body, signal })
+  private postBody(url: string, body: string, signal?: AbortSignal): Promise<Posted> {
+    return fetch(`${url}/api/v1/traces`, { method: "POST", headers: this.headers, body, signal })
       .then(async (reply) => ({
         status: reply.status,
         retryAfter: reply.headers.get("retry-after"),
         body: await reply.text(),
       }))
       .catch((error: unknown) => ({ status: null, retryAfter: null, body: String(error) }));
+  }
+
+  private async send(url: string, batch: Batch, signal?: AbortSignal): Promise<Posted> {
+    const body = JSON.stringify(batch.rows.map((row) => (batch.hasIds ? { id: row.trace_id, ...row } : row)));
+    const posted = await this.postBody(url, body, signal);
     if (posted.status !== 200) return posted;
     const { accepted, duplicates } = JSON.parse(posted.body) as { accepted: number; duplicates: number };
     if (accepted + duplicates !== batch.rows.length) throw new Error(`Sound rows were rejected: ${posted.body}`);
