@@ -3,6 +3,29 @@ import { startTestClickHouse } from "@/lib/rows/clickhouse/testing/server";
 import { ensureChromium } from "./support/chromium.js";
 import { runTool } from "./support/run.js";
 
+/** Database tests that run again with their rows in ClickHouse. Running all of them would take too long. */
+const FEATURE_TESTS = [
+  "lib/features/advice",
+  "lib/features/cost-change",
+  "lib/features/diagnosis",
+  "lib/features/explore/run-query",
+  "lib/features/retention/retention",
+  "lib/ingest/ingest-spans",
+  "lib/ingest/litellm",
+  "lib/query/tool-cost",
+  "lib/rows/postgres/confinement",
+];
+/** Single tests of files that take minutes there. */
+const FEATURE_SAMPLES = {
+  "lib/features/prices/prices": "a custom price overrides|stored costs follow",
+  "lib/features/retention/erasures": "no table holds its name|closed lines stand and are listed",
+  "lib/features/explore/rows": "a sample is of",
+  "lib/features/alerts/alerts": "one message on firing|600 s fire",
+  "lib/features/imports/imports":
+    "a file with ids and times can be undone|last snapshot of each message, and no content, in an import and",
+  "lib/features/statements/statements": "a repricing holds up closing|a call that moves to a closed month",
+};
+
 // Tests make their own databases: they must never reach the one that this shell is set up to serve.
 delete process.env.DATABASE_URL;
 
@@ -11,5 +34,8 @@ const shared = process.env.TEST_CLICKHOUSE_URL ? null : await startTestClickHous
 if (shared) process.env.TEST_CLICKHOUSE_URL = shared.url;
 
 runTool("vitest", ["run", "--project", "clickhouse*"]);
+const env = { TEST_ROW_STORE: "clickhouse" };
+const samples = [...Object.keys(FEATURE_SAMPLES), "--testNamePattern", Object.values(FEATURE_SAMPLES).join("|")];
+for (const chosen of [FEATURE_TESTS, samples]) runTool("vitest", ["run", "--project", "db*", ...chosen], { env });
 runTool("@playwright/test", ["test", "--project", "clickhouse"], { bin: "playwright" });
 await shared?.stop();

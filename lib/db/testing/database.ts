@@ -1,5 +1,6 @@
 import { afterAll, beforeAll } from "vitest";
 import { writeProblems } from "@/lib/ingest/health/write-problems";
+import { ARE_ROWS_IN_CLICKHOUSE, dropTestTable, openTestTable } from "@/lib/rows/clickhouse/testing/table";
 import { MERIT } from "@/lib/rows/postgres/rollups/merit";
 import { rebuildStep, startRebuild } from "@/lib/rows/postgres/rollups/rebuild";
 import { disconnect } from "../client";
@@ -18,11 +19,13 @@ export function useTestDatabase(): void {
     Object.assign(MERIT, { rowsForOne: 0, rowsForAll: 0 });
     await startRebuild();
     await rebuildStep();
+    if (ARE_ROWS_IN_CLICKHOUSE) await openTestTable();
   });
 
   afterAll(async () => {
     // A write that was put off would otherwise find its database gone.
     await writeProblems();
+    if (ARE_ROWS_IN_CLICKHOUSE) await dropTestTable();
     await disconnect();
     await database?.drop();
   });

@@ -7,13 +7,13 @@ import { finishWork } from "@/lib/base/finish-before-exit";
 import { ask, expectDeclared } from "@/lib/base/testing/ask";
 import { DAY, HOUR, MINUTE, toIso } from "@/lib/base/time-range";
 import { prisma } from "@/lib/db/client";
-import { database, inTransaction } from "@/lib/db/session";
+import { database } from "@/lib/db/session";
 import { sql, trusted } from "@/lib/db/sql";
 import { useTestDatabase } from "@/lib/db/testing/database";
 import { testService } from "@/lib/ingest/testing/post";
 import { rows as store } from "@/lib/rows";
-import { changeRows } from "@/lib/rows/postgres/write/change-rows";
 import { inSlicesOf } from "@/lib/rows/testing/small-slices";
+import { storedRows } from "@/lib/rows/testing/stored-rows";
 import { ruleChecker } from "./check/checker";
 import { Courier } from "./delivery/courier";
 import { claimDelivery, recordAttempt } from "./delivery/table";
@@ -188,8 +188,8 @@ test("simulated calls fire nothing, and real ones of an environment named demo d
       calls(NOON, 30, { tenant, environment: "demo", ttft_ms: 3000, cost_usd: 1 }),
     ),
   );
-  const madeUp = await database.select(sql`SELECT id, retry_count FROM traces WHERE tenant = 'made up'`);
-  await inTransaction((session) => changeRows(session, madeUp, (row) => ({ ...row, simulated: true })));
+  const madeUp = (await storedRows()).filter(({ tenant }) => tenant === "made up");
+  await store.change(madeUp, (row) => ({ ...row, simulated: true }));
   await addRule(SLOW);
   await addRule({ type: "budget", amount_usd: 10, group_by: ["tenant"] });
   expect((await sentAt(NOON)).map(({ data }) => data.group.tenant)).toEqual(["real", "real"]);

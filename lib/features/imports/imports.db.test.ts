@@ -14,6 +14,7 @@ import { ingestBody } from "@/lib/ingest/ingest-body";
 import { rows as store, UNCONFINED } from "@/lib/rows";
 import { resetData, stepUntil } from "@/lib/rows/postgres/retention/testing/steps";
 import { rollUpPending } from "@/lib/rows/postgres/rollups/roll-up";
+import { countStored } from "@/lib/rows/testing/stored-rows";
 import { importBatch } from "./batches/endpoints";
 import { findImport, finishImport, listImports, undoImport } from "./endpoints";
 import { connectAs, importText, previewText } from "./testing/import-text";
@@ -283,7 +284,7 @@ describe("between an import's record and its rows", () => {
       return isKilled ? killed() : outcomes;
     });
     await expect(importText(DATED)).rejects.toThrow(isKilled ? "killed" : "was undone");
-    expect(await prisma().trace.count()).toBe(isKilled ? 2 : 0);
+    expect(await countStored()).toBe(isKilled ? 2 : 0);
     for (const job = undoing(2); await job.step(););
     expect(await totals()).toEqual({});
   });

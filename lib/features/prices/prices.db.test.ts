@@ -13,12 +13,13 @@ import { testService } from "@/lib/ingest/testing/post";
 import { priceSchema } from "@/lib/pricing/book/price-schema";
 import { priceRow } from "@/lib/pricing/price-row";
 import { rows as store, UNCONFINED } from "@/lib/rows";
+import { ARE_ROWS_IN_CLICKHOUSE } from "@/lib/rows/clickhouse/testing/table";
 import { rebuildStep, startRebuild } from "@/lib/rows/postgres/rollups/rebuild";
 import { rollUpPending } from "@/lib/rows/postgres/rollups/roll-up";
 import { expectAgreement } from "@/lib/rows/postgres/rollups/testing/expect-agreement";
 import { DURATION, randomTraffic, START } from "@/lib/rows/postgres/rollups/testing/random-traffic";
-import { selectRows } from "@/lib/rows/postgres/row-transfer";
 import { insertRows } from "@/lib/rows/postgres/write/insert-rows";
+import { storedRows } from "@/lib/rows/testing/stored-rows";
 import { call as throughGuard } from "@/lib/server/testing/call";
 import { deletePrice, listPrices, previewPrice, readPrice, replacePrice, savePrice } from "./custom-prices";
 import { previewChange } from "./preview-change";
@@ -35,8 +36,7 @@ const save = (price, id?) =>
   id ? ask(replacePrice, { output: 0, ...price, id }) : ask(savePrice, { output: 0, ...price });
 const removePrice = (id) => ask(deletePrice, { id });
 const findPrice = (id) => ask(readPrice, { id });
-const stored = ({ filters }) =>
-  selectRows(database, sql`SELECT * FROM traces WHERE service = ${filters.service} ORDER BY "timestamp", id`);
+const stored = async ({ filters }) => (await storedRows()).filter(({ service }) => service === filters.service);
 const costs = async (service) =>
   (await stored(service)).map(({ cost_source, cost_nanos }) => cost_source && `${cost_source} ${cost_nanos / 1e9}`);
 const expireLeases = () => database.execute(sql`UPDATE repricings SET leased_until = 'epoch'`);
@@ -129,27 +129,30 @@ test("a change of price that is cut off before the store hears of it leaves no r
 });
 
 // The embedded database runs one transaction at a time.
-test.runIf(process.env.TEST_DATABASE_URL)("a change of price waits for an insert that has yet to commit", async () => {
-  const isWaiting = async () =>
-    (
-      await database.rows(
-        sql`SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`,
-      )
-    ).length;
-  await loadPriceBook();
-  let saving;
-  await ingestRows([{ value: { ...MILLION, model: "slow", service: "slow" } }], {}, ({ rows, priceVersion }) =>
-    inTransaction(async (session) => {
-      const outcomes = await insertRows(session, rows, priceVersion);
-      saving = save({ model: "slow", input: 6 });
-      await expect.poll(isWaiting, { timeout: 20_000 }).toBe(1);
-      return outcomes;
-    }),
-  );
-  await saving;
-  await settle();
-  expect(await costs({ filters: { service: "slow" } })).toEqual(["custom 6"]);
-});
+test.runIf(process.env.TEST_DATABASE_URL && !ARE_ROWS_IN_CLICKHOUSE)(
+  "a change of price waits for an insert that has yet to commit",
+  async () => {
+    const isWaiting = async () =>
+      (
+        await database.rows(
+          sql`SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`,
+        )
+      ).length;
+    await loadPriceBook();
+    let saving;
+    await ingestRows([{ value: { ...MILLION, model: "slow", service: "slow" } }], {}, ({ rows, priceVersion }) =>
+      inTransaction(async (session) => {
+        const outcomes = await insertRows(session, rows, priceVersion);
+        saving = save({ model: "slow", input: 6 });
+        await expect.poll(isWaiting, { timeout: 20_000 }).toBe(1);
+        return outcomes;
+      }),
+    );
+    await saving;
+    await settle();
+    expect(await costs({ filters: { service: "slow" } })).toEqual(["custom 6"]);
+  },
+);
 
 test("a newer catalogue fills only unpriced rows, and a price moves no other history", async () => {
   const service = testService();

@@ -15,6 +15,7 @@ import { UNCONFINED } from "@/lib/rows";
 import { resetData, stepUntil } from "@/lib/rows/postgres/retention/testing/steps";
 import { rollUpPending } from "@/lib/rows/postgres/rollups/roll-up";
 import { inSlicesOf } from "@/lib/rows/testing/small-slices";
+import { countStored } from "@/lib/rows/testing/stored-rows";
 import { findRetention, liftHorizon, previewRetention } from "./endpoints";
 import { expiry } from "./expiry";
 
@@ -51,7 +52,7 @@ test("late rows of a closed month are billed once, before, while and after they 
   expect([await totalOf("2025-12"), await totalOf("2026-01")]).toEqual([4, 0]);
   await reopenMonth("2025-12");
   await reopenMonth("2025-11");
-  expect([await totalOf("2025-11"), await totalOf("2025-12"), await prisma().trace.count()]).toEqual([34, 0, 0]);
+  expect([await totalOf("2025-11"), await totalOf("2025-12"), await countStored()]).toEqual([34, 0, 0]);
 });
 
 test("a month that was never closed keeps its statement, in any zone", async () => {
@@ -81,7 +82,7 @@ test("rows wait for a repricing before they are deleted", async () => {
   await close("2025-03");
   await ask(savePrice, { model: "deal", input: 8, output: 1 });
   await placeHorizon("2025-04-01");
-  expect([await expiry().step(), await prisma().trace.count()]).toEqual([false, 1]);
+  expect([await expiry().step(), await countStored()]).toEqual([false, 1]);
   for (const job = repricing(); await job.step(););
   await deleteExpired();
   expect(await totalOf("2025-04")).toBe(-2);

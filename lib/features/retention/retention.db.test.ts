@@ -27,6 +27,7 @@ import { addEarlyTotals, rollUpPending } from "@/lib/rows/postgres/rollups/roll-
 import { expectAgreement } from "@/lib/rows/postgres/rollups/testing/expect-agreement";
 import { DURATION, randomTraffic, START } from "@/lib/rows/postgres/rollups/testing/random-traffic";
 import { keepLinks } from "@/lib/rows/postgres/write/span-links";
+import { countStored, storedRows } from "@/lib/rows/testing/stored-rows";
 import { findRetention, liftHorizon, previewRetention, setRetention } from "./endpoints";
 import { expiry } from "./expiry";
 
@@ -73,7 +74,7 @@ describe("the policy", () => {
     const horizon = Date.parse((await ask(setRetention, { days: 30, confirm: true })).horizon);
     expect([horizon % DAY, horizon <= Date.now() - 30 * DAY, horizon > Date.now() - 32 * DAY]).toEqual([0, true, true]);
     await deleteExpired();
-    expect((await prisma().trace.findMany()).map(({ id }) => id)).toEqual(["1 days"]);
+    expect((await storedRows()).map(({ id }) => id)).toEqual(["1 days"]);
     expect(await prisma().auditEntry.findMany()).toMatchObject([
       { action: "retention.changed", details: { days: 30 } },
     ]);
@@ -82,7 +83,7 @@ describe("the policy", () => {
   test("moves the horizon on as days pass", async () => {
     await post([daysAgo(40)]);
     await prisma().retention.updateMany({ data: { days: 30, horizon: new Date(DAY) } });
-    await stepUntil(expiry(), async () => (await prisma().trace.count()) === 0);
+    await stepUntil(expiry(), async () => (await countStored()) === 0);
     expect(Date.parse((await ask(findRetention)).horizon)).toBeGreaterThan(Date.now() - 32 * DAY);
   });
 
@@ -96,7 +97,8 @@ describe("the policy", () => {
     spy.mockRestore();
     expect(await ask(findRetention)).toMatchObject({ days: 30, horizon: null });
     await expiry().step();
-    expect((await prisma().trace.findMany()).map(({ id }) => id)).toEqual(["1 days"]);
+    await deleteExpired();
+    expect((await storedRows()).map(({ id }) => id)).toEqual(["1 days"]);
   });
 
   test.each([365, null])("of %s days brings no half-deleted time back, until the horizon is lifted", async (days) => {
@@ -241,7 +243,7 @@ test("a saved incident keeps its diagnosis and charts when its rows have gone", 
   expect(JSON.stringify(saved)).toContain('"cause":"first_token"');
   await placeHorizon(START);
   await deleteExpired();
-  expect([await prisma().trace.count(), await ask(getIncident, { id })]).toEqual([0, saved]);
+  expect([await countStored(), await ask(getIncident, { id })]).toEqual([0, saved]);
 });
 
 test("span links and ingest problems expire too, also if a replica is cut off after the last row", async () => {
@@ -270,17 +272,17 @@ test("a row that was being inserted while the horizon moved is deleted afterward
   await expect(ask(liftHorizon)).rejects.toMatchObject({ code: "still_deleting" });
   await expiry().step();
   await deleteExpired();
-  expect([await prisma().trace.count(), await prisma().pending.count()]).toEqual([0, 0]);
+  expect([await countStored(), await prisma().pending.count()]).toEqual([0, 0]);
 });
 
 test("the deletion of a replica that died goes on when its lease ends", async () => {
   await post([{ timestamp: START - HOUR }]);
   await placeHorizon(START);
   await prisma().retention.updateMany({ data: { leased_until: new Date(Date.now() + DAY) } });
-  expect([await expiry().step(), await prisma().trace.count()]).toEqual([false, 1]);
+  expect([await expiry().step(), await countStored()]).toEqual([false, 1]);
   await prisma().retention.updateMany({ data: { leased_until: new Date(0) } });
   await deleteExpired();
-  expect(await prisma().trace.count()).toBe(0);
+  expect(await countStored()).toBe(0);
 });
 
 test.each(process.env.TEST_DATABASE_URL ? [1, 2] : [1])(

@@ -13,6 +13,7 @@ import { repricing } from "@/lib/features/prices/repricing-job";
 import { startErasure } from "@/lib/features/retention/erasures/endpoints";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { rows as store, UNCONFINED } from "@/lib/rows";
+import { ARE_ROWS_IN_CLICKHOUSE } from "@/lib/rows/clickhouse/testing/table";
 import { resetData } from "@/lib/rows/postgres/retention/testing/steps";
 import { changeAndRebuild, rebuildStep, startRebuild } from "@/lib/rows/postgres/rollups/rebuild";
 import { rollUpPending } from "@/lib/rows/postgres/rollups/roll-up";
@@ -374,6 +375,7 @@ test("a draft reads only the closed months that have changed, even by a change t
   await rollUpPending(1000);
   expect(await draft()).toEqual({ read: ["2025-02", "2025-04"], owed });
 
+  if (ARE_ROWS_IN_CLICKHOUSE) return;
   // Rows that are changed by hand show once the rollups have been rebuilt, even if their month has none left.
   await changeAndRebuild((session) => session.execute(sql`DELETE FROM traces WHERE "timestamp" > '2025-03-01Z'`));
   while (await rebuildStep());

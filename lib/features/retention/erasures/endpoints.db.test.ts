@@ -19,6 +19,7 @@ import { writeProblems } from "@/lib/ingest/health/write-problems";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { toOperators } from "@/lib/query/filters";
 import { rows as store, UNCONFINED } from "@/lib/rows";
+import { ARE_ROWS_IN_CLICKHOUSE } from "@/lib/rows/clickhouse/testing/table";
 import { resetData, stepUntil } from "@/lib/rows/postgres/retention/testing/steps";
 import { drainBelow } from "@/lib/rows/postgres/rollups/backlog";
 import { rebuildStep, startRebuild } from "@/lib/rows/postgres/rollups/rebuild";
@@ -26,6 +27,7 @@ import { addEarlyTotals, rollUpPending } from "@/lib/rows/postgres/rollups/roll-
 import { expectAgreement } from "@/lib/rows/postgres/rollups/testing/expect-agreement";
 import { DURATION, randomTraffic, START } from "@/lib/rows/postgres/rollups/testing/random-traffic";
 import { keepLinks } from "@/lib/rows/postgres/write/span-links";
+import { countStored, storedRows } from "@/lib/rows/testing/stored-rows";
 import { findErasure, listErasures, previewErasure, startErasure } from "./endpoints";
 import { erasing } from "./erasing";
 import { finishErasure, leaseErasure, recordErased } from "./table";
@@ -105,7 +107,7 @@ test("it ends though the tenant keeps sending, and later rows count afresh", asy
     await post([{ tenant: "a" }]);
     return isFinished(erasure);
   });
-  const left = await prisma().trace.count();
+  const left = await countStored();
   expect([(await ask(findErasure, { id: erasure.id })).rows_erased, left > 0]).toEqual([28, true]);
   expect(await expectAgreement({ from: "now-1d", to: "now+1d", metrics: ["requests"], filters: { tenant: "a" } })).toBe(
     left,
@@ -120,7 +122,7 @@ test("another replica takes over when a lease ends, and the first cannot then fi
   await erasing().step();
   expect([await finishErasure(stale), await isFinished(erasure)]).toEqual([false, false]);
   await complete(erasure);
-  expect(await prisma().trace.count()).toBe(0);
+  expect(await countStored()).toBe(0);
 });
 
 test("a replica that is cut off after any step in the store, before it records the step, leaves nothing behind", async () => {
@@ -137,7 +139,7 @@ test("a replica that is cut off after any step in the store, before it records t
   }
   for (const table of ["trace", "pending", "rollupRow"])
     expect(await prisma()[table].count({ where: { tenant: "a" } })).toBe(0);
-  expect(await prisma().trace.count()).toBe(1);
+  expect(await countStored()).toBe(1);
 });
 
 test("a batch that outlasts its lease is counted all the same, and can be the last", async () => {
@@ -148,7 +150,9 @@ test("a batch that outlasts its lease is counted all the same, and can be the la
   await recordErased(slow, 3, "0");
   expect(await leaseErasure()).toBeNull();
   await recordErased(next, 2, null);
+  // Postgres needs this one step. ClickHouse first looks for days to merge.
   await erasing().step();
+  if (ARE_ROWS_IN_CLICKHOUSE) await complete(erasure);
   expect(await ask(findErasure, { id: erasure.id })).toMatchObject({ rows_erased: 5, finished_at: expect.any(String) });
 });
 
@@ -172,7 +176,7 @@ test("a name with a stray space is refused, and one that matches nothing says so
   const [none, padded] = [await start("Acme"), await start("padded ")];
   expect([none.warnings, padded.warnings]).toEqual([[expect.stringMatching(/No row matched/)], []]);
   for (const erasure of [none, padded]) await complete(erasure);
-  expect(await prisma().trace.findMany()).toMatchObject([{ tenant: "acme" }]);
+  expect(await storedRows()).toMatchObject([{ tenant: "acme" }]);
 });
 
 test("the rows with no tenant can be erased, and their closed lines stand", async () => {
@@ -198,7 +202,7 @@ test("afterwards no table holds its name but the record of the erasure, and noth
   const calls = [tenant, "stayer"].map((name) => ({ tenant: name, timestamp: START - 1, cost_usd: 1 }));
   await post([{ tenant, timestamp: "2021-01-01", cost_usd: 1 }]);
   await prisma().retention.updateMany({ data: { horizon: new Date("2022-01-01") } });
-  await store.expire(10, (await store.fence()).priceVersion);
+  while (await store.expire(10, (await store.fence()).priceVersion));
   await post(calls);
   await rollUpPending();
   await post([...calls, { tenant, [tenant]: "an unknown key" }]);
@@ -230,8 +234,9 @@ test("afterwards no table holds its name but the record of the erasure, and noth
   // prettier-ignore
   expect(await tablesThatHold(tenant)).toEqual([
     "alert_events", "alert_rules", "alert_silences", "alert_states", "api_keys", "audit_log", "boards", "expired_usage",
-    "incidents", "ingest_problems", "pending", "people", "rollups", "saved_views", "span_links", "traces",
-  ]);
+    "incidents", "ingest_problems", "people", "saved_views", "span_links",
+    ...(ARE_ROWS_IN_CLICKHOUSE ? ["ledger"] : ["pending", "rollups", "traces"]),
+  ].sort());
   expect(await ask(previewErasure, { tenant })).toMatchObject({
     unbilled_usd: 3,
     mentions: { rules: 2, dashboards: 1, views: 1, incidents: 1, keys: 1, people: 1 },

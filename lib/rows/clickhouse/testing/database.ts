@@ -1,13 +1,9 @@
 import { afterAll, beforeAll } from "vitest";
-import { database } from "@/lib/db/session";
-import { sql } from "@/lib/db/sql";
 import { useTestDatabase } from "@/lib/db/testing/database";
 import { resetData } from "../../postgres/retention/testing/steps";
-import { closeClickHouse, execute } from "../connection/client";
-import { openClickHouse } from "../open";
-import { shippedView } from "../read/view";
-import { dropTable } from "../table/create";
+import { closeClickHouse } from "../connection/client";
 import { startTestClickHouse, type TestClickHouse } from "./server";
+import { dropTestTable, emptyTestTable, openTestTable } from "./table";
 
 /**
  * Gives the calling test file a database of its own whose rows are in ClickHouse: that of TEST_CLICKHOUSE_URL, or else one that
@@ -19,13 +15,11 @@ export function useTestClickHouse({ isOwn = false } = {}): () => TestClickHouse 
 
   beforeAll(async () => {
     if (isOwn || !process.env.TEST_CLICKHOUSE_URL) own = await startTestClickHouse();
-    process.env.TOKENSCOPE_CLICKHOUSE_URL = own?.url ?? process.env.TEST_CLICKHOUSE_URL;
-    await openClickHouse();
+    await openTestTable(own?.url);
   });
 
   afterAll(async () => {
-    if (!own) await dropTable((await shippedView()).table);
-    await closeClickHouse();
+    await (own ? closeClickHouse() : dropTestTable());
     await own?.stop();
   });
   return () => own!;
@@ -33,10 +27,6 @@ export function useTestClickHouse({ isOwn = false } = {}): () => TestClickHouse 
 
 /** Removes the rows and the horizon. */
 export async function emptyClickHouse(): Promise<void> {
-  const { local, onCluster } = (await shippedView()).table;
-  await execute(sql`TRUNCATE TABLE ${local} ${onCluster}`);
-  await database.execute(sql`TRUNCATE ledger, outbox, shipped_days, recent_spans`);
-  await database.execute(sql`
-    UPDATE row_store SET batch = NULL, batch_tries = 0, sending_until = DEFAULT, ledger_from = DEFAULT, pruned_at = DEFAULT`);
+  await emptyTestTable();
   await resetData();
 }

@@ -1,13 +1,16 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Job } from "@/lib/base/job";
 import { sql } from "@/lib/db/sql";
+import { ARE_ROWS_IN_CLICKHOUSE, emptyTestTable } from "@/lib/rows/clickhouse/testing/table";
 import { changeAndRebuild, rebuildStep } from "@/lib/rows/postgres/rollups/rebuild";
 
-/** Steps a job until `isDone`. One that rests may only be waiting for a lock, or for another replica. */
+/** Steps a job until `isDone`. One that rests may only be waiting for a lock, another replica, or ClickHouse to delete files. */
 export async function stepUntil(job: Job, isDone: () => Promise<boolean>): Promise<void> {
-  while (!(await isDone())) await job.step();
+  while (!(await isDone())) if (!(await job.step())) await sleep(100);
 }
 
 export async function resetData(): Promise<void> {
+  if (ARE_ROWS_IN_CLICKHOUSE) await emptyTestTable();
   await changeAndRebuild(async (session) => {
     await session.execute(
       sql`TRUNCATE traces, pending, span_links, statement_lines, statements, erasures, expired_usage, audit_log`,
