@@ -48,3 +48,20 @@ test.each(Object.entries(LONG_TRACES))("a long trace reads a few rows for each s
   expect(tally.rowsRead).toBeGreaterThan(0);
   expect(tally.rowsRead / SPANS).toBeLessThan(7);
 });
+
+test("a chain of plain spans between two calls gives the same rows, however it is split over two exports", async () => {
+  const results = new Set();
+  for (let split = 0; split < 2 ** 6; split++) {
+    const spans = LONG_TRACES["a plain chain, parents first"](100 + split, 6);
+    for (const turn of [0, 1]) {
+      const some = spans.filter((_, at) => ((split >> at) & 1) === turn);
+      const body = exportOf(some, "application/x-protobuf");
+      await ingestSpans(encodingOf("application/x-protobuf").decode(body), new URLSearchParams());
+    }
+    const rows = await database.select(
+      sql`SELECT kind, tenant FROM traces WHERE trace_id = ${traceIdOf(100 + split)} ORDER BY id`,
+    );
+    results.add(rows.map(({ kind, tenant }) => `${kind} ${tenant}`).join());
+  }
+  expect([...results]).toEqual([`${"step acme,".repeat(5)}llm acme`]);
+});

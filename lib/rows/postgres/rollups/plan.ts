@@ -3,6 +3,7 @@ import { DAY, HOUR, type TimeRange } from "@/lib/base/time-range";
 import type { Aggregation } from "@/lib/query/aggregation";
 import { bucketsWithin } from "@/lib/query/buckets";
 import type { RollupDimension } from "@/lib/trace/dimensions";
+import { sliceRows } from "../read/slices";
 import { type Coverage, type DayState, startOfDay } from "./days";
 import { type Rollup, ROLLUPS } from "./layout";
 
@@ -77,8 +78,10 @@ function isWorthSurplus({ rows, sizes }: DayState, { id, grain }: Rollup, { from
   const hourOf = (at: number): number => (at - startOfDay(from)) / HOUR;
   const rowsInWholeHours = (start: number, end: number): number =>
     sumOf(rows.slice(Math.ceil(hourOf(start)), Math.floor(hourOf(end))), (count) => count);
-  const work = rowsInWholeHours(to, from + grain) + (sizes[id]! * grain) / DAY;
-  return from % grain === 0 && SURPLUS_GAIN * work < rowsInWholeHours(from, to);
+  const surplus = rowsInWholeHours(to, from + grain);
+  const work = surplus + (sizes[id]! * grain) / DAY;
+  // The surplus is read in one statement.
+  return from % grain === 0 && surplus <= sliceRows() && SURPLUS_GAIN * work < rowsInWholeHours(from, to);
 }
 
 /** Fills each bucket with the longest rollup rows that fit, then shorter ones, and leaves the rest to raw rows. */

@@ -1,4 +1,5 @@
 import type { Job } from "@/lib/base/job";
+import { giveWay } from "@/lib/base/right-of-way";
 import { isEmbedded } from "@/lib/db/is-embedded";
 import { database } from "@/lib/db/session";
 import { isReadingLong } from "../../long-read";
@@ -10,7 +11,6 @@ import { rebuildStep, startRebuild } from "./rebuild";
 import { addEarlyTotals } from "./roll-up";
 import { RollUpSchedule, UNHURRIED_BACKLOG } from "./roll-up-schedule";
 import { readBuiltFrom } from "./state";
-import { makeWay } from "./take-pending";
 
 const IDLE_BACKLOG = 500;
 const ABANDONED_MS = 60_000;
@@ -56,7 +56,7 @@ export function rollupUpkeep(): Job {
     name: "rollup upkeep",
     restMs: isEmbedded() ? 500 : 200,
     async step() {
-      await makeWay();
+      await giveWay();
       const builtFrom = await readBuiltFrom(database);
       if (builtFrom === null) return adoptLayout();
       foreignSince = null;

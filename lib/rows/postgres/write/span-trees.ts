@@ -46,10 +46,16 @@ async function reachableLinks(
     ...rows.flatMap(({ parent_id }) => parent_id ?? []),
     ...(await parentsAmong(table, mayBeParents)),
   ]);
-  // A set's iterator also visits what is added on the way.
-  for (const id of aboveRows) aboveRows.add(reachable.get(id)?.parent_id ?? id);
-  const unknown = [...aboveRows].filter((id) => !rowIds.has(id) && !reachable.has(id));
-  for (const link of await linksFrom(table, unknown)) reachable.set(link.id, link);
+  for (let climbed = 0; climbed < aboveRows.size;) {
+    // A set's iterator also visits what is added on the way.
+    for (const id of aboveRows) aboveRows.add(reachable.get(id)?.parent_id ?? id);
+    const unknown = [...aboveRows].slice(climbed).filter((id) => !rowIds.has(id) && !reachable.has(id));
+    climbed = aboveRows.size;
+    const found = await linksFrom(table, unknown);
+    // A stored link's parent may be a sent one, with more stored links above it.
+    for (const { parent_id } of found) if (parent_id && reachable.has(parent_id)) aboveRows.add(parent_id);
+    for (const link of found) reachable.set(link.id, link);
+  }
   return reachable;
 }
 
