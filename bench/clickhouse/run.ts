@@ -24,7 +24,7 @@ const command = new Command("npm run bench:clickhouse --")
   .option("--posted <count>", "rows that are timed on their way into each store", atLeast(BATCH_ROWS), 300_000)
   .option("--data-dir <folder>", "keep ClickHouse's tables there, so that a later run need not load them")
   .option("--server <url>", "a Postgres server on this machine, as a superuser")
-  .addOption(new Option("--only <parts...>", "load the tables, and run only these parts").choices([...PARTS, "none"]))
+  .addOption(new Option("--only <parts...>", "run only these parts").choices(PARTS))
   .parse();
 const options = command.opts<{ rows?: number[]; posted: number; dataDir?: string; server?: string; only?: string[] }>();
 const { rows = [10_000_000, 100_000_000], posted, dataDir = scratchFolder(), server, only = PARTS } = options;
@@ -40,7 +40,7 @@ const hasPosted = (await clickhouse.ask(`SELECT 1 FROM system.tables WHERE name 
 if (only.includes("ingest") || !hasPosted)
   await ingestBesidePostgres(serverUrl, clickhouse, shapes.at(-1)!, Math.ceil(posted / BATCH_ROWS));
 
-for (const shape of shapes) {
+for (const shape of only.some((part) => part !== "ingest") ? shapes : []) {
   const [table, isLargest] = [tableOf(String(shape.rows)), shape === shapes.at(-1)];
   const site = await openSite(serverUrl, String(shape.rows), shape, clickhouse);
   await loadDays(clickhouse, tableOf(POSTED), table, shape);
