@@ -7,12 +7,13 @@ import { array, columnsSql, empty, instant, type Sql, sql, trusted } from "@/lib
 import { identityKey, statesTime } from "@/lib/trace/identity";
 import { noteDaysSql } from "../../postgres/rollups/day-changes";
 import type { TraceColumn } from "../../postgres/trace-columns";
-import { execute, insertOnce, selectNamed } from "../connection/client";
+import { execute, selectNamed } from "../connection/client";
 import { readDaySums } from "../outbox/audit";
-import { COLUMN_LIST } from "../table/columns";
+import { ROW_STRUCTURE } from "../table/columns";
 import { createTable, dropTable } from "../table/create";
 import { drawVersion, encodeRow, type VersionedRow } from "../table/encode";
 import { tableOf } from "../table/names";
+import { insertEncoded } from "../table/native";
 import { BRIEFLY_MS, expirySql, LEDGER_COLUMNS, LEDGER_MS } from "../write/ledger";
 import { sentRows } from "../write/sent-rows";
 import { rowOf, type TextRow } from "./as-text";
@@ -133,11 +134,10 @@ export class NewTable {
   }
 
   private async send(): Promise<void> {
-    const into = sql`${tableOf(this.tableId).all} (${trusted(COLUMN_LIST)})`;
     const waiting = [...this.days.values()].filter(({ unsent }) => unsent.length > 0);
     for (const days of inBatchesOf(MOST.days, waiting)) {
-      const payloads = days.map(({ unsent }) => Buffer.concat(unsent.splice(0)));
-      await insertOnce(into, randomUUID(), payloads);
+      const payloads = days.map(({ unsent }) => ({ rows: unsent.length, bytes: Buffer.concat(unsent.splice(0)) }));
+      await insertEncoded(tableOf(this.tableId), randomUUID(), { structure: ROW_STRUCTURE, payloads });
     }
     this.unsentBytes = 0;
   }

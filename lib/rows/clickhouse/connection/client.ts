@@ -237,12 +237,12 @@ export async function execute(statement: Sql, settings?: ClickHouseSettings): Pr
   await watched((signal) => client().command({ ...asked, abort_signal: signal })).catch(rethrow);
 }
 
-/** Inserts rows in RowBinary. ClickHouse ignores what it has already taken under the same token. */
-export async function insertOnce(into: Sql, token: string, payloads: Buffer[]): Promise<void> {
+/** Inserts a block in Native. ClickHouse ignores what it has already taken under the same token. */
+export async function insertOnce(into: Sql, token: string, block: Buffer): Promise<void> {
   const send = async (signal: AbortSignal): Promise<void> => {
     const { stream } = await client().exec({
-      query: `INSERT INTO ${render(into)} FORMAT RowBinary`,
-      values: Readable.from(payloads, { objectMode: false }),
+      query: `INSERT INTO ${render(into)} FORMAT Native`,
+      values: Readable.from([block], { objectMode: false }),
       clickhouse_settings: {
         ...FOR_INSERTS,
         ...(readAddress().cluster !== null && FOR_CLUSTER_INSERTS),

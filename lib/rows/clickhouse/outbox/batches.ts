@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { database } from "@/lib/db/session";
 import { array, epochMs, sql } from "@/lib/db/sql";
 import { noteDaysSql } from "../../postgres/rollups/day-changes";
+import type { EncodedRows } from "../table/native";
 
 const MOST = {
   entries: 5000,
@@ -50,14 +51,12 @@ export async function takeBatch(): Promise<Batch | null> {
 }
 
 /** The batch's rows, but for those of some days. Null if there are none, as when another shipper has closed it meanwhile. */
-export async function readBatch(
-  { token }: Batch,
-  but: number[] = [],
-): Promise<{ columns: string; payloads: Buffer[] } | null> {
-  const days = await database.rows<{ columns: string; hex: string }>(sql`
-    SELECT min(columns) AS columns, encode(string_agg(payload, '' ORDER BY seq), 'hex') AS hex
+export async function readBatch({ token }: Batch, but: number[] = []): Promise<EncodedRows | null> {
+  const days = await database.rows<{ columns: string; rows: number; hex: string }>(sql`
+    SELECT min(columns) AS columns, sum(rows)::int AS rows, encode(string_agg(payload, '' ORDER BY seq), 'hex') AS hex
     FROM outbox WHERE batch = ${token}::uuid AND day <> ALL (${array(but, "timestamptz")}) GROUP BY day ORDER BY day`);
-  return days[0] ? { columns: days[0].columns, payloads: days.map(({ hex }) => Buffer.from(hex, "hex")) } : null;
+  const payloads = days.map(({ rows, hex }) => ({ rows, bytes: Buffer.from(hex, "hex") }));
+  return days[0] ? { structure: days[0].columns, payloads } : null;
 }
 
 /** One of a batch's days, with its rows and checksum as text: without the batch, and with it. */

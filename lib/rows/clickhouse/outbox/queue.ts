@@ -6,7 +6,7 @@ import { BinaryArray } from "@/lib/db/binary-array";
 import { database } from "@/lib/db/session";
 import { array, arraySql, type Sql, sql } from "@/lib/db/sql";
 import { DAY_OF_ROW } from "../../postgres/rollups/days";
-import { COLUMN_LIST } from "../table/columns";
+import { ROW_STRUCTURE } from "../table/columns";
 import { encodeRow, type SignedRow } from "../table/encode";
 
 /** How long a count of the backlog is trusted, with this process's own rows added to it. */
@@ -28,7 +28,7 @@ export function payloadColumns(rows: SignedRow[]): [name: string, values: Sql][]
 /** Queues the rows of `source` for ClickHouse. It belongs in the transaction that changes their ledger entries. */
 export const enqueueSql = (source: Sql): Sql => sql`
   INSERT INTO outbox (day, rows, net_rows, checksum, has_tool_cost, columns, payload, times)
-  SELECT ${DAY_OF_ROW}, count(*), sum(sign), sum(sign * version::int8), bool_or(has_tool_cost), ${COLUMN_LIST}, string_agg(payload, ''),
+  SELECT ${DAY_OF_ROW}, count(*), sum(sign), sum(sign * version::int8), bool_or(has_tool_cost), ${ROW_STRUCTURE}, string_agg(payload, ''),
     array_agg("timestamp") FILTER (WHERE EXISTS (SELECT FROM store_move))
   FROM ${source} GROUP BY 1`;
 

@@ -5,9 +5,9 @@ import { processWide } from "@/lib/base/process-wide";
 import { isEmbedded } from "@/lib/db/is-embedded";
 import { database } from "@/lib/db/session";
 import { sql, trusted } from "@/lib/db/sql";
-import { insertOnce } from "../connection/client";
 import { outage } from "../connection/errors";
 import { type Table, tableOf } from "../table/names";
+import { insertEncoded } from "../table/native";
 import { readDaySums } from "./audit";
 import { type Batch, type BatchDay, closeBatch, readBatch, readBatchDays, releaseBatch, takeBatch } from "./batches";
 import { countQueued, noteQueued } from "./queue";
@@ -42,7 +42,7 @@ async function send(batch: Batch): Promise<number[]> {
   const days = batch.isResend ? await readBatchDays(batch) : [];
   const arrived = await daysAt("after", table, days);
   const rows = await readBatch(batch, arrived);
-  if (rows) await insertOnce(sql`${table.all} (${trusted(rows.columns)})`, batch.token, rows.payloads);
+  if (rows) await insertEncoded(table, batch.token, rows);
   const sent = days.filter(({ day }) => !arrived.includes(day));
   return table.cluster === null ? daysAt("before", table, sent) : [];
 }

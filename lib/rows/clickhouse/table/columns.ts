@@ -60,9 +60,13 @@ export const COLUMN_DEFINITIONS: Record<string, string> = {
   version: "Int32 CODEC(ZSTD(1))",
 };
 
-export const COLUMN_LIST: string = Object.keys(COLUMN_DEFINITIONS)
-  .map((name) => `"${name}"`)
-  .join();
+const sentType = (definition: string): string =>
+  definition.replace(/ CODEC.*| /g, "").replace(/LowCardinality\((String|Nullable\(String\))\)/, "$1");
+
+/** The names of a written row's columns, and their types without dictionaries: `id String;retry_count Int32;` and so on. */
+export const ROW_STRUCTURE: string = Object.entries(COLUMN_DEFINITIONS)
+  .map(([name, definition]) => `${name} ${sentType(definition)}`)
+  .join(";");
 
 /** A name that follows from a definition, so that an upgrade which changes the one adds the other. */
 export const nameFor = (prefix: string, definition: string): string =>

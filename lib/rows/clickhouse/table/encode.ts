@@ -87,7 +87,7 @@ function writeMetadata(metadata: Metadata | null): void {
   if (metadata) writeText(types);
 }
 
-/** A row in the order of `COLUMN_LIST`. The next call overwrites it. */
+/** A row in the order of `ROW_STRUCTURE`. The next call overwrites it. */
 export function encodeRow({ row, sign, version }: SignedRow): Uint8Array {
   end = 0;
   for (const { name, base, isNullable } of FIELD_COLUMNS) {

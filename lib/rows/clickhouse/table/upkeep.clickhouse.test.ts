@@ -4,12 +4,13 @@ import { sql, trusted } from "@/lib/db/sql";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { needsOf } from "@/lib/query/aggregation";
 import { UNCONFINED } from "../../confinement";
-import { execute, insertOnce, selectNamed } from "../connection/client";
+import { execute, selectNamed } from "../connection/client";
 import { auditDays } from "../outbox/audit";
 import { readBatch, releaseBatch, takeBatch } from "../outbox/batches";
 import { currentView, shippedView } from "../read/view";
 import { clickHouseMaintenance, clickHouseStore as store } from "../store";
 import { emptyClickHouse, useTestClickHouse } from "../testing/database";
+import { insertEncoded } from "./native";
 import { createTable } from "./create";
 import { projections } from "./totals";
 
@@ -61,8 +62,9 @@ test("a batch that emptied one day, and reached only that one, doubles nothing w
   await post("c", FIRST + DAY);
   await post("d", FIRST + 2 * DAY);
   const batch = await takeBatch();
-  const { columns, payloads } = await readBatch(batch);
-  const insert = (some) => insertOnce(sql`${all} (${trusted(columns)})`, batch.token, some);
+  const { structure, payloads } = await readBatch(batch);
+  const { table } = await shippedView();
+  const insert = (some) => insertEncoded(table, batch.token, { structure, payloads: some });
   await insert(payloads.slice(0, 1));
   await execute(sql`OPTIMIZE TABLE ${local} ${onCluster} PARTITION ${FIRST / DAY} FINAL`);
   const parts = sql`SELECT name FROM system.parts WHERE table = ${localName} AND partition = ${String(FIRST / DAY)} AND active`;
