@@ -4,9 +4,9 @@ import fs from "node:fs";
 import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { freePort } from "@/lib/db/testing/free-port";
+import { busyMsIn } from "./timing";
 
 const INHERITED_SETTINGS = /^(TOKENSCOPE_.*|DATABASE_URL|HOST|PORT|npm_.*)$/;
-const TICK_MS = 10;
 
 export interface Call {
   method: "GET" | "POST" | "DELETE";
@@ -74,10 +74,7 @@ export async function startInstance(settings: Record<string, string>): Promise<I
     read,
     ask: async <Reply>(call: Call) => JSON.parse(await read(call)) as Reply,
     peakMegabytes: () => Number(/VmHWM:\s*(\d+) kB/.exec(readOfWebServer("status"))?.[1]) / 1024,
-    busyMs() {
-      const [user, system] = readOfWebServer("stat").split(") ").at(-1)!.split(" ").slice(11);
-      return (Number(user) + Number(system)) * TICK_MS;
-    },
+    busyMs: () => busyMsIn(readOfWebServer("stat")),
     async stop() {
       agent.destroy();
       process.off("exit", kill);

@@ -6,6 +6,14 @@ export const median = (values: number[]): number =>
 export const percentile95 = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[Math.ceil(values.length * 0.95) - 1] ?? NaN;
 
+const TICK_MS = 10;
+
+/** A process's processor time, from its `stat` under Linux's /proc. */
+export function busyMsIn(stat: string): number {
+  const [user, system] = stat.split(") ").at(-1)!.split(" ").slice(11);
+  return (Number(user) + Number(system)) * TICK_MS;
+}
+
 export async function elapsedMs(work: () => Promise<unknown>): Promise<number> {
   const start = performance.now();
   await work();

@@ -3,7 +3,7 @@ import { sumOf } from "@/lib/base/sum-of";
 import { INGEST_CLIENTS, LEFT_TO_GATHER, post, rolledUp } from "../load";
 import { compare, record, rounded, rowsPerSecond, verdict } from "../report";
 import type { ServerSite } from "../site";
-import { inParallel } from "../timing";
+import { busyMsIn, inParallel } from "../timing";
 import { BATCH_ROWS, type TrafficShape } from "../traffic";
 import { bytesPerRow, type ClickHouse, closeSite, openSite, tableOf } from "./site";
 
@@ -18,11 +18,15 @@ type Spent = Record<"clock" | "machine" | "webServer" | "clickhouse" | "walBytes
 async function spentSoFar({ instance, postgres }: ServerSite, clickhouse: ClickHouse): Promise<Spent> {
   const clock = performance.now();
   const wal = await postgres.query<{ bytes: number }>("SELECT (pg_current_wal_lsn() - '0/0')::float8 AS bytes");
-  const [events] = await clickhouse.ask<{ ms: number }>(
-    "SELECT sum(value) / 1000 AS ms FROM system.events WHERE event IN ('UserTimeMicroseconds', 'SystemTimeMicroseconds')",
-  );
+  const [stat] = await clickhouse.ask<{ line: string }>("SELECT line FROM file('/proc/self/stat', LineAsString)");
   const machine = sumOf(os.cpus(), ({ times }) => times.user + times.sys + times.irq);
-  return { clock, machine, webServer: instance.busyMs(), clickhouse: events!.ms, walBytes: wal.rows[0]!.bytes };
+  return {
+    clock,
+    machine,
+    webServer: instance.busyMs(),
+    clickhouse: busyMsIn(stat!.line),
+    walBytes: wal.rows[0]!.bytes,
+  };
 }
 
 /** What each row took, from the first post until `catchUp` ends. */
