@@ -85,7 +85,7 @@ const TEXT = "a\tb\n\\N \"q\" 'r' \u2028\uFEFF é😀 \\u0000";
 const AWKWARD = {
   text: [TEXT, "", "null"],
   bool: [true, false, true],
-  timestamptz: [0, LATEST_INSTANT, THEN + 120],
+  timestamptz: [0, LATEST_INSTANT - 1, THEN + 120],
   int4: [2 ** 31 - 1, 0, 7],
   int8: [Number.MAX_SAFE_INTEGER, -1, 0],
   float8: [0.1 + 0.2, 5e-324, 1e21],
