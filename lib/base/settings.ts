@@ -1,5 +1,7 @@
 const isOff = (value = ""): boolean => /^(false|0|no|off)$/i.test(value);
 
+export const isClickHouseSet = (): boolean => Boolean(process.env.TOKENSCOPE_CLICKHOUSE_URL?.trim());
+
 /** The server's settings, read when used so that a build does not freeze them. */
 export const settings = {
   /** Only the launcher sets this, and only when it has bound loopback. An account overrules it: ask `isLocalMode`. */

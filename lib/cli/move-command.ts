@@ -1,12 +1,17 @@
 import path from "node:path";
 import { type Command, Option } from "commander";
 import { log } from "@/lib/base/log";
+import { isClickHouseSet } from "@/lib/base/settings";
+import { SetupError } from "@/lib/base/setup-error";
 import { joinEmbedded } from "@/lib/db/embedded/read-embedded";
 import { migrate } from "@/lib/db/migrate";
-import { failure } from "@/lib/features/backup";
+import { withClient } from "@/lib/db/migration/connect";
+import { readHistory } from "@/lib/db/migration/history";
+import { readMigrations } from "@/lib/db/migration/read-migrations";
+import { failure, isInUse } from "@/lib/features/backup";
 import type { Home, MoveOutcome, MoveProgress } from "@/lib/rows";
 import { createProgress } from "./files/progress";
-import { isClickHouseSet, withRowStore } from "./row-store";
+import { withRowStore } from "./row-store";
 import { readSettings, type Settings } from "./settings";
 import type { Installation } from "./web-server";
 
@@ -44,11 +49,14 @@ function describe(outcome: MoveOutcome, to: Home, from: string): string[] {
     to === "clickhouse"
       ? "A server that lacks TOKENSCOPE_CLICKHOUSE_URL takes rows but shows none: set it, and restart."
       : "Tokenscope no longer needs TOKENSCOPE_CLICKHOUSE_URL.";
-  if (outcome.kind !== "moved") {
-    if (to === "clickhouse" || isClickHouseSet())
+  if (outcome.kind === "cleared") {
+    if (!outcome.left)
       return [`The rows are in ${NAMES[to]}, and what an unfinished move left in ${from} is gone.`, setting];
+    const cause = isClickHouseSet()
+      ? "this ClickHouse does not have"
+      : "without TOKENSCOPE_CLICKHOUSE_URL it cannot drop";
     return [
-      "The rows are in Postgres, and the move is over. Without TOKENSCOPE_CLICKHOUSE_URL its table there could not be dropped: drop it by hand.",
+      `The rows are in Postgres, and the move is over. But ${cause} the move's table, ${outcome.left}: drop that if it still exists.`,
     ];
   }
   const { rows, pausedMs, renamed } = outcome;
@@ -63,6 +71,19 @@ function describe(outcome: MoveOutcome, to: Home, from: string): string[] {
   ];
 }
 
+/** An earlier release that is running would go on reading the emptied store. `isRunning` is known only of the embedded database. */
+async function migrateIfIdle(url: string, folder: string, isRunning: boolean | undefined): Promise<void> {
+  const migrations = readMigrations(folder);
+  await withClient(url, async (client) => {
+    const { length } = await readHistory(client, migrations);
+    if (length === 0)
+      throw new SetupError("This database has no Tokenscope tables: give the DATABASE_URL that Tokenscope runs with.");
+    if (length < migrations.length && (isRunning ?? (await isInUse(client))))
+      throw new SetupError("An earlier release is running on this database: restart it on this one, then move.");
+  });
+  await migrate(url, folder);
+}
+
 async function runMove(to: Home, settings: Settings, root: string): Promise<void> {
   const from = NAMES[to === "postgres" ? "clickhouse" : "postgres"];
   // A failure is told in a sentence.
@@ -73,8 +94,8 @@ async function runMove(to: Home, settings: Settings, root: string): Promise<void
     (next.phase === phase ? progress.show : progress.say)(lineOf(next, NAMES[to], from));
     phase = next.phase;
   }
-  async function moveIn(url: string): Promise<MoveOutcome> {
-    await migrate(url, path.join(root, "prisma/migrations"));
+  async function moveIn(url: string, isRunning?: boolean): Promise<MoveOutcome> {
+    await migrateIfIdle(url, path.join(root, "prisma/migrations"), isRunning);
     return withRowStore(url, settings, (store) => store.moveRows(to, { onProgress }))
       .catch(
         failure(

@@ -1,7 +1,8 @@
+import { isClickHouseSet } from "@/lib/base/settings";
 import { SetupError } from "@/lib/base/setup-error";
 import { withClient } from "@/lib/db/migration/connect";
 import type { Home } from "@/lib/rows/home";
-import { isClickHouseSet, withRowStore } from "./row-store";
+import { withRowStore } from "./row-store";
 import type { Settings } from "./settings";
 
 /** A plain query, so that a start without ClickHouse does not load the row store. */

@@ -2,8 +2,6 @@ import type { Settings } from "./settings";
 
 type RowsModule = typeof import("@/lib/rows");
 
-export const isClickHouseSet = (): boolean => Boolean(process.env.TOKENSCOPE_CLICKHOUSE_URL?.trim());
-
 /**
  * Lets `work` use the row store, and `lib/db/session`, from the launcher's process. The database at `url` must be migrated.
  * Its connections are closed afterwards, since the embedded database is one session and the web server needs it.

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isAppError } from "@/lib/base/errors";
 import type { Job } from "@/lib/base/job";
+import { isClickHouseSet } from "@/lib/base/settings";
 import { rowsMoving } from "@/lib/db/database-error";
-import { isClickHouseSet } from "./clickhouse/connection/address";
 import { readying } from "./clickhouse/open";
 import { clickHouseMaintenance, clickHouseStore } from "./clickhouse/store";
 import type { Confinement } from "./confinement";
@@ -133,17 +133,14 @@ export const rows: RowStore = {
   fence: postgresStore.fence,
 };
 
-/** A server that lacks the address still takes rows for ClickHouse, and leaves shipping them to one that has it. */
-const canReach = (home: Home): boolean => home === "postgres" || isClickHouseSet();
-
 const whileAt = (home: Home): Job[] =>
-  MAINTENANCE[home].jobs().map((job) => ({
-    ...job,
-    step: async () => canReach(home) && (await currentHome()) === home && job.step(),
-  }));
+  MAINTENANCE[home].jobs().map((job) => ({ ...job, step: async () => (await currentHome()) === home && job.step() }));
+
+/** A server that lacks the address still takes rows for ClickHouse, and leaves shipping them to one that has it. */
+const forClickHouse = (): Job[] => (isClickHouseSet() ? [...whileAt("clickhouse"), ...readying()] : []);
 
 export const maintenance: StoreMaintenance = {
-  jobs: () => [...whileAt("postgres"), ...whileAt("clickhouse"), ...readying(), spanLinkExpiry(), idleMoveWarning()],
+  jobs: () => [...whileAt("postgres"), ...forClickHouse(), spanLinkExpiry(), idleMoveWarning()],
   rebuild: async () => MAINTENANCE[await currentHome()].rebuild(),
   status: async () => MAINTENANCE[await currentHome()].status(),
 };

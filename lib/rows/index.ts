@@ -4,7 +4,7 @@ export { dropRowTable, NewTable } from "./clickhouse/backup/new-table";
 export { type EveryRow, readEveryRow } from "./clickhouse/backup/read-all";
 export { checkServer as checkClickHouse } from "./clickhouse/connection/check-server";
 export { closeClickHouse } from "./clickhouse/connection/client";
-export { openClickHouse, startOnClickHouse } from "./clickhouse/open";
+export { startOnClickHouse } from "./clickhouse/open";
 export { clickHouseStatus, isMoveDue } from "./clickhouse/status";
 export { type Confinement, confinementOf, isConfined, UNCONFINED } from "./confinement";
 export type { Home } from "./home";

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { endpoint } from "@/lib/base/endpoint";
 import { AppError } from "@/lib/base/errors";
@@ -10,6 +11,12 @@ const clickhouse = clickHouseStatusSchema
   .optional()
   .describe("Only while the rows are in ClickHouse. Ingest goes on without it, so it never fails this check.");
 
+/** It reads tables, which may be locked, and a probe must not wait for that. */
+const LONGEST_STATUS_MS = 800;
+
+const backlog = (): ReturnType<typeof clickHouseStatus> =>
+  Promise.race([clickHouseStatus(), sleep(LONGEST_STATUS_MS, undefined, { ref: false })]);
+
 export const health = endpoint({
   route: "GET /api/health",
   access: "anyone",
@@ -17,7 +24,7 @@ export const health = endpoint({
   reply: z.object({ status: z.literal("ok"), clickhouse }),
   async handle() {
     await pingDatabase();
-    return { status: "ok" as const, clickhouse: await clickHouseStatus() };
+    return { status: "ok" as const, clickhouse: await backlog() };
   },
 });
 
@@ -29,6 +36,6 @@ export const readiness = endpoint({
   async handle() {
     if (isStopping()) throw new AppError(503, "stopping", "This replica is stopping. Send requests to another.", 1);
     await pingDatabase();
-    return { status: "ready" as const, clickhouse: await clickHouseStatus() };
+    return { status: "ready" as const, clickhouse: await backlog() };
   },
 });

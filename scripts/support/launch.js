@@ -18,7 +18,11 @@ async function prepareBuiltCli() {
   // An installed package has its build and no source.
   if (fs.existsSync(inRoot("next.config.ts"))) {
     // These need no web server, and one may be running from the build that a new one would replace.
-    if (["import", "export", "backup", "restore"].includes(process.argv[2] ?? "") && isInstalled() && !isBuilt())
+    if (
+      ["import", "export", "backup", "restore", "move"].includes(process.argv[2] ?? "") &&
+      isInstalled() &&
+      !isBuilt()
+    )
       return prepareDevelopmentCli();
     await ensureBuilt();
   }

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type pg from "pg";
+import { isClickHouseSet } from "@/lib/base/settings";
 import { readEmbedded } from "@/lib/db/embedded/read-embedded";
 import { withClient } from "@/lib/db/migration/connect";
 import type { Migration } from "@/lib/db/migration/read-migrations";
@@ -15,7 +16,7 @@ import {
   writeAudit,
 } from "@/lib/features/backup";
 import { createProgress, megabytes } from "../files/progress";
-import { isClickHouseSet, withRowStore } from "../row-store";
+import { withRowStore } from "../row-store";
 import type { Settings } from "../settings";
 import { describeDatabase } from "./describe-database";
 import { openDestination } from "./save-backup";

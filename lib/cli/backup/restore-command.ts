@@ -1,5 +1,6 @@
 import path from "node:path";
 import { missingUrlResult } from "@/lib/base/destination-secrets";
+import { isClickHouseSet } from "@/lib/base/settings";
 import { SetupError } from "@/lib/base/setup-error";
 import type { Migration } from "@/lib/db/migration/read-migrations";
 import {
@@ -16,7 +17,6 @@ import {
 } from "@/lib/features/backup";
 import { openLocalFile } from "../files/local-file";
 import { createProgress } from "../files/progress";
-import { isClickHouseSet } from "../row-store";
 import type { Settings } from "../settings";
 import { describeDatabase } from "./describe-database";
 
@@ -70,7 +70,6 @@ export async function runRestore(
       secrets,
       clickHouse: store && { store, note: `Unfinished restore into ${describeDatabase(settings)}` },
     };
-    await restore.clickHouse?.store.checkClickHouse();
     const { traces, lacking, left, oldFolder } = settings.databaseUrl
       ? { ...(await restoreDatabase(settings.databaseUrl, restore)), oldFolder: null }
       : await restoreEmbedded(settings.dataDir, restore);
@@ -87,7 +86,9 @@ export async function runRestore(
     for (const { name, type } of lacking)
       progress.say(`Alert destination ${JSON.stringify(name)}. ${missingUrlResult(type)}`);
     if (left) progress.say(left);
-    if (oldFolder) progress.say(`The old database is kept in ${oldFolder}: delete it when you no longer need it.`);
+    const lacks = store && !left ? ", without any rows that it had in ClickHouse" : "";
+    if (oldFolder)
+      progress.say(`The old database is kept in ${oldFolder}${lacks}: delete it when you no longer need it.`);
   } finally {
     progress.end();
     await file.close();

@@ -72,13 +72,16 @@ export async function readEmbedded<Result>(dataDir: string, read: Reader<Result>
 }
 
 /** Lends `work` the database itself, whether or not a Tokenscope is running on it. That one waits for each transaction. */
-export async function joinEmbedded<Result>(dataDir: string, work: (url: string) => Promise<Result>): Promise<Result> {
+export async function joinEmbedded<Result>(
+  dataDir: string,
+  work: (url: string, isRunning: boolean) => Promise<Result>,
+): Promise<Result> {
   requireDatabase(dataDir);
   const lock = await tryLockFolder(path.join(dataDir, "lock")).catch((error: unknown) => {
     throw cannotOpen(dataDir, error);
   });
   lock?.release();
-  if (lock) return readStopped(dataDir, work);
+  if (lock) return readStopped(dataDir, (url) => work(url, false));
   const sockets = reachSockets(partOf(dataDir, "sockets"));
-  return work(sockets.url).finally(sockets.leave);
+  return work(sockets.url, true).finally(sockets.leave);
 }

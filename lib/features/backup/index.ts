@@ -2,6 +2,7 @@ export { writeAudit } from "./database/audit";
 export { type LiveRows, Overtaken } from "./database/dump-clickhouse";
 export { dump } from "./database/dump";
 export { failure } from "./database/failure";
+export { isInUse } from "./database/restorable";
 export { restoreDatabase } from "./database/restore-database";
 export { restoreEmbedded } from "./database/restore-embedded";
 export { checkBackup, migrationsOf } from "./decode";

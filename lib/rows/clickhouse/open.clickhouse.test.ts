@@ -77,7 +77,10 @@ describe("one server, with the manual's grants", () => {
     await database.execute(sql`UPDATE row_store SET home = 'postgres'`);
     expect(await startOnClickHouse()).toEqual({ home: "postgres", isReady: true });
     expect(await clickHouseStatus()).toBeUndefined();
+    // A copy of the database, made while it had no table, must not come to share one.
+    const { name } = (await shippedView()).table;
     expect(await openClickHouse()).toBe("clickhouse");
+    expect((await shippedView()).table.name).not.toBe(name);
   });
 
   test("an address that has worked may be down, and the table is made ready when it is back", async () => {
@@ -107,11 +110,16 @@ describe("one server, with the manual's grants", () => {
     expect(await clickHouseStatus(5000)).toMatchObject({ answers: true, backlog_rows: 0, backlog_age_seconds: null });
   });
 
-  test("a ClickHouse that lacks the rows' table is refused, and gets no empty one", async () => {
+  test("a ClickHouse that lacks the rows' table gets no empty one until an admin accepts the loss", async () => {
     const { table } = await shippedView();
     await dropTable(table);
+    expect([(await startOnClickHouse()).isReady, await hasTable(table)]).toEqual([false, false]);
+    await database.execute(sql`UPDATE row_store SET clickhouse_address = 'another'`);
     await expect(startOnClickHouse()).rejects.toThrow(`The rows are in the table tokenscope.${table.name}, which`);
-    expect(await hasTable(table)).toBe(false);
+
+    await clickHouseMaintenance.rebuild();
+    expect(await store.append({ rows: [row("a", "acme", THEN)], priceVersion: 0 })).toEqual(["inserted"]);
+    expect(await cost()).toBe(1);
   });
 });
 

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ClickHouseStatus } from "@/lib/base/reply-schemas";
-import { settings } from "@/lib/base/settings";
+import { isClickHouseSet, settings } from "@/lib/base/settings";
 import { database } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { currentHome } from "../home";
-import { isClickHouseSet } from "./connection/address";
 import { isAnswering } from "./connection/client";
 
 /** Kubernetes gives a probe one second, and a replica must stay ready while ClickHouse is stalled. */

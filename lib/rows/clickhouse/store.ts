@@ -17,8 +17,8 @@ import { everyPage, findPage } from "./read/list";
 import { sampleRows } from "./read/sample";
 import { readSnapshot } from "./read/snapshot";
 import { surveyRows } from "./read/survey";
-import { currentView, requireWhole, type View } from "./read/view";
-import { fillTotals } from "./table/create";
+import { currentView, requireWhole, shippedView, type View } from "./read/view";
+import { createTable, fillTotals } from "./table/create";
 import { append } from "./write/append";
 import { change } from "./write/change-rows";
 import { erase } from "./write/erase";
@@ -73,7 +73,11 @@ export const clickHouseStore: RowStore = {
 export const clickHouseMaintenance: StoreMaintenance = {
   jobs: () => [shipping(), auditing(), pruning()],
   async rebuild() {
-    await fillTotals((await currentView()).table);
+    const { table } = await shippedView();
+    // It may have been lost whole.
+    await createTable(table);
+    await fillTotals(table);
+    await currentView();
     await auditDays();
     await forgetLostRows();
     await acceptDays();

@@ -1,12 +1,11 @@
+import { isClickHouseSet } from "@/lib/base/settings";
 import { sumOf } from "@/lib/base/sum-of";
 import type { Session } from "@/lib/db/session";
-import { allOf, array, columnsSql, instant, joined, type Sql, sql, trusted } from "@/lib/db/sql";
-import { statesTime } from "@/lib/trace/identity";
+import { allOf, columnsSql, instant, joined, type Sql, sql, trusted } from "@/lib/db/sql";
 import type { StoredRow } from "@/lib/trace/row";
-import { isClickHouseSet } from "../clickhouse/connection/address";
 import { selectColumns } from "../clickhouse/connection/client";
 import { acceptDays } from "../clickhouse/outbox/audit";
-import { enqueueSql, payloadColumns } from "../clickhouse/outbox/queue";
+import { enqueueSignedSql } from "../clickhouse/outbox/queue";
 import { shipping } from "../clickhouse/outbox/ship";
 import { inRangesSql, liveSql, selectVersioned } from "../clickhouse/read/rows";
 import { currentView, shippedView, type View } from "../clickhouse/read/view";
@@ -14,8 +13,8 @@ import { createTable, dropTable } from "../clickhouse/table/create";
 import { isAfterPlaceSql, rangeSql, signedMeasureSql } from "../clickhouse/table/dialect";
 import { drawVersion, type SignedRow } from "../clickhouse/table/encode";
 import { startSql } from "../clickhouse/table/totals";
-import { expirySql, identityColumns, LEDGER_COLUMNS, LEDGER_MS } from "../clickhouse/write/ledger";
-import { sentRows } from "../clickhouse/write/sent-rows";
+import { belongsInLedger, enterRowsSql } from "../clickhouse/write/enter-rows";
+import { identityColumns } from "../clickhouse/write/ledger";
 import { columnArray } from "../postgres/row-transfer";
 import { DURATIONS, EXACT_MEASURES, SLOT_MS } from "./checked-totals";
 import { IN_ORDER, type Side, stretchSql } from "./side";
@@ -31,16 +30,6 @@ const TOTALS_SQL = joined(
   ].map((sum) => sql`toString(ifNull(${sum}, 0))`),
   "|| ' ' ||",
 );
-
-async function enqueue(session: Session, signed: SignedRow[]): Promise<void> {
-  const rows = signed.map(({ row }) => row);
-  const numbers = (["sign", "version"] as const).map((name): [string, Sql] => {
-    const values = signed.map((one) => one[name]);
-    return [name, array(values, "int4")];
-  });
-  const queued = columnsSql([["timestamp", columnArray(rows, "timestamp")], ...numbers, ...payloadColumns(signed)]);
-  await session.execute(enqueueSql(sql`(${queued}) signed`));
-}
 
 /** Removes the entries and copies that these identities have, or with `isAtTime` only those of the very rows. */
 async function forget(session: Session, rows: StoredRow[], { isAtTime }: { isAtTime: boolean }): Promise<void> {
@@ -58,24 +47,16 @@ async function forget(session: Session, rows: StoredRow[], { isAtTime }: { isAtT
 
 /** Enters the rows that the ledger would still have, had they been posted to ClickHouse. It begins after the others. */
 async function enter(session: Session, added: StoredRow[], version: number): Promise<void> {
-  const since = Date.now() - LEDGER_MS;
-  const isRecent = (row: StoredRow): boolean => !statesTime(row) || Math.max(row.timestamp, row.received_at) >= since;
-  const older = added.findLast((row) => !isRecent(row));
+  const older = added.findLast((row) => !belongsInLedger(row));
   if (older)
     await session.execute(
       sql`UPDATE row_store SET ledger_from = greatest(ledger_from, ${instant(older.timestamp + 1)})`,
     );
-  const recent = added.filter(isRecent);
+  const recent = added.filter(belongsInLedger);
   if (recent.length === 0) return;
   // A call that has moved in time may still be entered at its old one.
   await forget(session, recent, { isAtTime: false });
-  const { select, copySpans } = sentRows(recent, []);
-  const expiry = expirySql(LEDGER_MS);
-  await session.execute(sql`
-    WITH sent AS MATERIALIZED (SELECT *, ${version}::int AS version FROM (${select}) arrays),
-      copied AS (${copySpans?.(sql`sent`, expiry) ?? sql`SELECT`})
-    INSERT INTO ledger (key, retry_count, ${LEDGER_COLUMNS}, version, expires_at)
-    SELECT key, retry_count, ${LEDGER_COLUMNS}, version, CASE WHEN "timestamp" <> received_at THEN ${expiry} END FROM sent`);
+  await session.execute(enterRowsSql(recent.map((row) => ({ row, version }))));
 }
 
 export const clickHouseSide: Side = {
@@ -100,10 +81,12 @@ export const clickHouseSide: Side = {
 
   async replace(session, removed, added) {
     const version = drawVersion();
-    await enqueue(session, [
-      ...removed.map((held): SignedRow => ({ row: held.row, version: held.version!, sign: -1 })),
-      ...added.map((row): SignedRow => ({ row, version, sign: 1 })),
-    ]);
+    await session.execute(
+      enqueueSignedSql([
+        ...removed.map((held): SignedRow => ({ row: held.row, version: held.version!, sign: -1 })),
+        ...added.map((row): SignedRow => ({ row, version, sign: 1 })),
+      ]),
+    );
     const gone = removed.map(({ row }) => row);
     await forget(session, gone, { isAtTime: true });
     await enter(session, added, version);

@@ -62,6 +62,24 @@ async function withFreeIdentities({ removed, added }: Difference, renamed: Set<s
   };
 }
 
+/** Which rows of two pages can be compared, and what is left. It cuts between instants where it can, as a renamed row sorts elsewhere in its own. */
+function cutPages(
+  stretch: Stretch,
+  pages: Held[][],
+  pageRows: number,
+): { inBoth(held: Held): boolean; rest: Stretch | null } {
+  const [last] = pages.flatMap((page) => page[pageRows - 1]?.row ?? []).sort(inOrderOfPlace);
+  if (!last) return { inBoth: () => true, rest: null };
+  const { timestamp, id, retry_count } = last;
+  const isEarlier = ({ row }: Held): boolean => row.timestamp < timestamp;
+  return pages.some((page) => page.some(isEarlier))
+    ? { inBoth: isEarlier, rest: { ...stretch, from: timestamp, after: undefined } }
+    : {
+        inBoth: ({ row }) => inOrderOfPlace(row, last) <= 0,
+        rest: { ...stretch, after: { timestamp, id, retry_count } },
+      };
+}
+
 /**
  * Makes the target equal to the source for the first page of a stretch, so it can be repeated at will.
  * `save` is given the rest, in the same transaction. Gives that, and how many rows the target gained.
@@ -75,13 +93,9 @@ async function copyPage(
     source.read(stretch, pageRows),
     target.keepUp(false).then(() => target.read(stretch, pageRows)),
   ]);
-  const [last] = pages.flatMap((page) => page[pageRows - 1]?.row ?? []).sort(inOrderOfPlace);
-  const inBoth = (page: Held[]): Held[] => page.filter(({ row }) => !last || inOrderOfPlace(row, last) <= 0);
-  const difference = differenceOf(inBoth(pages[0]), inBoth(pages[1]));
+  const { inBoth, rest } = cutPages(stretch, pages, pageRows);
+  const difference = differenceOf(pages[0].filter(inBoth), pages[1].filter(inBoth));
   const { removed, added } = target === postgresSide ? await withFreeIdentities(difference, renamed) : difference;
-  const rest = last
-    ? { ...stretch, after: { timestamp: last.timestamp, id: last.id, retry_count: last.retry_count } }
-    : null;
   await record.commit(async (session) => {
     if (removed.length + added.length > 0) await target.replace(session, removed, added);
     await save(session, rest);
@@ -99,7 +113,7 @@ export async function* copyStretches(route: Route, stretches: Stretch[]): AsyncG
       // Later pages are read after this commit, so they have what has been logged of their times.
       if (next) {
         await session.execute(sql`
-          DELETE FROM store_move_log WHERE "timestamp" > ${instant(next.after!.timestamp)} AND "timestamp" <= ${instant(to - 1)}`);
+          DELETE FROM store_move_log WHERE "timestamp" > ${instant(next.after?.timestamp ?? next.from)} AND "timestamp" <= ${instant(to - 1)}`);
       }
     });
     [stretch, ...others] = left(rest);

@@ -1,12 +1,16 @@
 // The home takes all writes until the other store has been found equal to it. Any step can be cut off and done again.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isAppError } from "@/lib/base/errors";
+import { isClickHouseSet } from "@/lib/base/settings";
 import { SetupError } from "@/lib/base/setup-error";
 import { LATEST_INSTANT, MINUTE } from "@/lib/base/time-range";
-import { isClickHouseSet } from "../clickhouse/connection/address";
+import { database } from "@/lib/db/session";
+import { sql } from "@/lib/db/sql";
 import { prepareClickHouse } from "../clickhouse/open";
 import { auditDays } from "../clickhouse/outbox/audit";
 import { currentView, requireWhole } from "../clickhouse/read/view";
+import { hasTable } from "../clickhouse/table/create";
+import { tableOf } from "../clickhouse/table/names";
 import { forgetHome, type Home, HOME_TRUSTED_MS, readHome, readPlacement } from "../home";
 import { checkEveryDay, checkSlots } from "./check";
 import { slotOf } from "./checked-totals";
@@ -17,7 +21,7 @@ import { MoveRecord } from "./record";
 import type { Side } from "./side";
 
 const SIDES: Record<Home, Side> = { postgres: postgresSide, clickhouse: clickHouseSide };
-const ALL_TIME = { from: 0, to: LATEST_INSTANT + 1 };
+const EVERY_INSTANT = { from: 0, to: LATEST_INSTANT + 1 };
 
 /** An outage that lasts longer ends the command. */
 const PATIENCE_MS = 2 * MINUTE;
@@ -33,8 +37,11 @@ export type MoveProgress =
   | { phase: "waiting"; cause: string };
 
 export type MoveOutcome =
-  /** The rows were there, with no move under way, or with one that has now been cleared away. */
-  { kind: "already there" | "cleared" } | { kind: "moved"; rows: number; pausedMs: number; renamed: string[] };
+  /** The rows were there, with no move under way. */
+  | { kind: "already there" }
+  /** `left` is the table that the move had made in ClickHouse, if that could not be reached or lacks it. */
+  | { kind: "cleared"; left?: string }
+  | { kind: "moved"; rows: number; pausedMs: number; renamed: string[] };
 
 export interface MoveOptions {
   onProgress?(progress: MoveProgress): unknown;
@@ -48,7 +55,7 @@ type Move = Route & Required<Pick<MoveOptions, "onProgress" | "longestPauseMs">>
 async function requireWholeClickHouse(): Promise<void> {
   await currentView();
   await auditDays();
-  requireWhole(await currentView(), ALL_TIME);
+  requireWhole(await currentView(), EVERY_INSTANT);
 }
 
 /** Copies what has been logged, until less than a page was left. Gives the slots that this touched. */
@@ -69,7 +76,7 @@ async function copyAndCheck(move: Move): Promise<void> {
     await record.stopLog();
     await target.empty(record.commit);
     await target.prepare();
-    await record.startLog(source, (uncopied = [ALL_TIME]));
+    await record.startLog(source, (uncopied = [EVERY_INSTANT]));
   }
   if (source === clickHouseSide) await requireWholeClickHouse();
   const of = await source.count();
@@ -106,18 +113,31 @@ async function switchOver(move: Move): Promise<number> {
   }
 }
 
-async function patiently<Result>({ onProgress }: Move, work: () => Promise<Result>): Promise<Result> {
-  for (let failingSince = Infinity; ; await sleep(RETRY_MS)) {
-    const startedAt = performance.now();
+/** Waits out an outage, but only for so long without getting further. */
+async function patiently<Result>(move: Move, work: (move: Move) => Promise<Result>): Promise<Result> {
+  const furthest: Partial<Record<MoveProgress["phase"], number>> = {};
+  let failingSince = Infinity;
+  function onProgress(progress: MoveProgress): unknown {
+    const rows = "rows" in progress ? progress.rows : 0;
+    if (rows > (furthest[progress.phase] ?? -1)) [furthest[progress.phase], failingSince] = [rows, Infinity];
+    return move.onProgress(progress);
+  }
+  for (; ; await sleep(RETRY_MS)) {
     try {
-      return await work();
+      return await work({ ...move, onProgress });
     } catch (error) {
-      const now = performance.now();
-      failingSince = now - startedAt > PATIENCE_MS / 4 ? now : Math.min(failingSince, now);
-      if (!isAppError(error) || !PASSING.includes(error.code) || now - failingSince > PATIENCE_MS) throw error;
-      await onProgress({ phase: "waiting", cause: error.message });
+      failingSince = Math.min(failingSince, performance.now());
+      const hasWaited = performance.now() - failingSince > PATIENCE_MS;
+      if (!isAppError(error) || !PASSING.includes(error.code) || hasWaited) throw error;
+      await move.onProgress({ phase: "waiting", cause: error.message });
     }
   }
+}
+
+/** The name of the move's table, unless it is where it can be dropped. */
+async function unreachedTable(): Promise<string | undefined> {
+  const [found] = await database.rows<{ table_id: string }>(sql`SELECT table_id FROM row_store`);
+  return isClickHouseSet() && (await hasTable(tableOf(found!.table_id))) ? undefined : `traces_${found!.table_id}`;
 }
 
 /** Makes `to` the rows' home, and empties the other store. If it is their home already, that abandons a move away from it. */
@@ -147,11 +167,12 @@ export async function moveRows(to: Home, options: MoveOptions = {}): Promise<Mov
     trustedUntil,
   };
 
-  const pausedMs = await patiently(move, async () => {
+  const pausedMs = await patiently(move, async (watched) => {
     if ((await readHome()) === to) return null;
-    await copyAndCheck(move);
-    return switchOver(move);
+    await copyAndCheck(watched);
+    return switchOver(watched);
   });
+  const left = pausedMs === null && to === "postgres" ? await patiently(move, unreachedTable) : undefined;
   await patiently(move, async () => {
     await onProgress({ phase: "dropping" });
     await record.stopLog();
@@ -159,6 +180,6 @@ export async function moveRows(to: Home, options: MoveOptions = {}): Promise<Mov
     await record.end();
   });
   forgetHome();
-  if (pausedMs === null) return { kind: "cleared" };
+  if (pausedMs === null) return { kind: "cleared", left };
   return { kind: "moved", rows: await target.count(), pausedMs, renamed: [...move.renamed] };
 }

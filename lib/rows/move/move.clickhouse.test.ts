@@ -263,11 +263,11 @@ test("an erasure ends after the move, with nothing of the tenant in either store
 });
 
 test("an id that ClickHouse holds twice gains a suffix, and rows that have expired are billed once", async () => {
-  const again = row("r44", { timestamp: START + 30 * DAY });
+  const again = ["r44", "r45", "r46"].map((id, at) => row(id, { timestamp: START + 30 * DAY + at }));
   await database.execute(sql`DELETE FROM ledger`);
-  expect(await append([again])).toEqual(["inserted"]);
-  const id = `r44~${again.timestamp}`;
-  expected.set(id, { ...again, id });
+  expect(await append(again)).toEqual(["inserted", "inserted", "inserted"]);
+  const renamed = again.map(({ id, timestamp }) => `${id}~${timestamp}`);
+  renamed.forEach((id, at) => expected.set(id, { ...again[at], id }));
 
   const billed = () => rows.snapshot(UNCONFINED, async ({ billing }) => costBy((await billing()).aggregate));
   const before = await billed();
@@ -276,7 +276,7 @@ test("an id that ClickHouse holds twice gains a suffix, and rows that have expir
   await rows.expire(100, priceVersion);
   expected.delete("waited");
   const onProgress = async () => expect(await rows.expire(100, priceVersion)).toBe(false);
-  expect(await moveRows("postgres", { onProgress })).toMatchObject({ renamed: [id] });
+  expect(await moveRows("postgres", { onProgress, pageRows: 3 })).toMatchObject({ renamed });
   await expectRowsIn("postgres");
   expect(await billed()).toBe(before);
   while (await rows.expire(100, priceVersion));

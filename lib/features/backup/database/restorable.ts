@@ -36,22 +36,27 @@ const POLL_MS = 100;
 
 // A name in DATABASE_URL takes the place of Tokenscope's own. Another role's state is hidden, and counts as busy.
 const CONNECTIONS = `
-  SELECT coalesce(state <> 'idle' OR state_change > now(), true) AS is_busy FROM pg_stat_activity
+  SELECT coalesce(state <> 'idle' OR state_change > $2::timestamptz, true) AS is_busy FROM pg_stat_activity
   WHERE datname = current_database() AND pid <> pg_backend_pid()
     AND application_name IN ($1, nullif(current_setting('application_name'), ''))`;
 
-/**
- * Refuses a database on which a Tokenscope has been active since this transaction began. A connection alone proves nothing:
- * a pooler keeps it, name and all, long after its client has gone.
- */
-export async function requireUnused(client: SchemaClient): Promise<void> {
+/** Whether a Tokenscope is active on the database. A connection alone proves nothing: a pooler keeps it, name and all, long after its client has gone. */
+export async function isInUse(client: SchemaClient): Promise<boolean> {
+  const { rows: started } = await client.query<{ at: string }>("SELECT now()::text AS at");
   for (let waited = 0; waited <= WATCH_MS; waited += POLL_MS) {
     await client.query("SELECT pg_stat_clear_snapshot()");
-    const { rows } = await client.query<{ is_busy: boolean }>(CONNECTIONS, [applicationName(client.home.schema)]);
-    if (rows.length === 0) return;
-    if (rows.some((connection) => connection.is_busy)) {
-      throw new SetupError("A running Tokenscope is using this database: stop every replica, then restore.");
-    }
+    const { rows } = await client.query<{ is_busy: boolean }>(CONNECTIONS, [
+      applicationName(client.home.schema),
+      started[0]!.at,
+    ]);
+    if (rows.length === 0) return false;
+    if (rows.some((connection) => connection.is_busy)) return true;
     await sleep(POLL_MS);
   }
+  return false;
+}
+
+export async function requireUnused(client: SchemaClient): Promise<void> {
+  if (await isInUse(client))
+    throw new SetupError("A running Tokenscope is using this database: stop every replica, then restore.");
 }

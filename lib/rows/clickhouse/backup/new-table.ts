@@ -3,8 +3,8 @@ import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { inBatchesOf } from "@/lib/base/in-batches";
 import { DAY } from "@/lib/base/time-range";
-import { array, columnsSql, empty, instant, type Sql, sql, trusted } from "@/lib/db/sql";
-import { identityKey, statesTime } from "@/lib/trace/identity";
+import { array, columnsSql, instant, type Sql, sql, trusted } from "@/lib/db/sql";
+import { identityKey } from "@/lib/trace/identity";
 import { noteDaysSql } from "../../postgres/rollups/day-changes";
 import type { TraceColumn } from "../../postgres/trace-columns";
 import { execute, selectNamed } from "../connection/client";
@@ -14,8 +14,7 @@ import { createTable, dropTable } from "../table/create";
 import { drawVersion, encodeRow, type VersionedRow } from "../table/encode";
 import { tableOf } from "../table/names";
 import { insertEncoded } from "../table/native";
-import { BRIEFLY_MS, expirySql, LEDGER_COLUMNS, LEDGER_MS } from "../write/ledger";
-import { sentRows } from "../write/sent-rows";
+import { belongsInLedger, enterRowsSql } from "../write/enter-rows";
 import { rowOf, type TextRow } from "./as-text";
 
 /** ClickHouse writes a part for each day of an insert. */
@@ -39,27 +38,9 @@ function versioned(columns: TraceColumn[], texts: TextRow[]): VersionedRow[] {
   });
 }
 
-/** Their entries last as long as they would have where the rows first arrived. */
-function enterSql(entered: VersionedRow[]): Sql {
-  const versions = entered.map(({ version }) => version);
-  const { select, copySpans } = sentRows(
-    entered.map(({ row }) => row),
-    [["version", array(versions, "int4")]],
-  );
-  const expiry = expirySql(BRIEFLY_MS, sql`greatest("timestamp", received_at)`);
-  const won = sql`(SELECT sent.* FROM sent JOIN entered USING (key, retry_count, version)) won`;
-  return sql`
-    WITH sent AS MATERIALIZED (${select}), entered AS (
-      INSERT INTO ledger (key, retry_count, ${LEDGER_COLUMNS}, version, expires_at)
-      SELECT key, retry_count, ${LEDGER_COLUMNS}, version, CASE WHEN "timestamp" <> received_at THEN ${expiry} END FROM sent
-      ON CONFLICT DO NOTHING RETURNING key, retry_count, version
-    ) ${copySpans ? sql`, copied AS (${copySpans(won, expiry)})` : empty} SELECT`;
-}
-
 /** Fills the table of an installation whose bookkeeping `client`'s transaction has just made. */
 export class NewTable {
   private readonly days = new Map<number, Day>();
-  private readonly recentFrom = Date.now() - LEDGER_MS;
   private ledgerFrom = 0;
   private unsentBytes = 0;
 
@@ -84,10 +65,10 @@ export class NewTable {
     for (const next of versioned(columns as TraceColumn[], texts)) {
       const { row } = next;
       this.hold(next);
-      if (!statesTime(row) || Math.max(row.timestamp, row.received_at) >= this.recentFrom) entered.push(next);
+      if (belongsInLedger(row)) entered.push(next);
       else this.ledgerFrom = Math.max(this.ledgerFrom, row.timestamp + 1);
     }
-    if (entered.length > 0) await this.run(enterSql(entered));
+    if (entered.length > 0) await this.run(enterRowsSql(entered));
     if (this.unsentBytes >= MOST.bytes) await this.send();
   }
 

@@ -28,8 +28,6 @@ function decoded(text: string): string {
   }
 }
 
-export const isClickHouseSet = (): boolean => Boolean(process.env.TOKENSCOPE_CLICKHOUSE_URL?.trim());
-
 /** No message quotes the text, which holds a password. */
 export function readAddress(text: string = process.env.TOKENSCOPE_CLICKHOUSE_URL ?? ""): Address {
   if (!/^\s*https?:\/\//i.test(text)) refuse("does not start with http:// or https://");

@@ -4,8 +4,9 @@ import { processWide } from "@/lib/base/process-wide";
 import { settings } from "@/lib/base/settings";
 import { BinaryArray } from "@/lib/db/binary-array";
 import { database } from "@/lib/db/session";
-import { array, arraySql, type Sql, sql } from "@/lib/db/sql";
+import { array, arraySql, columnsSql, type Sql, sql } from "@/lib/db/sql";
 import { DAY_OF_ROW } from "../../postgres/rollups/days";
+import { columnArray } from "../../postgres/row-transfer";
 import { ROW_STRUCTURE } from "../table/columns";
 import { encodeRow, type SignedRow } from "../table/encode";
 
@@ -31,6 +32,16 @@ export const enqueueSql = (source: Sql): Sql => sql`
   SELECT ${DAY_OF_ROW}, count(*), sum(sign), sum(sign * version::int8), bool_or(has_tool_cost), ${ROW_STRUCTURE}, string_agg(payload, ''),
     array_agg("timestamp") FILTER (WHERE EXISTS (SELECT FROM store_move))
   FROM ${source} GROUP BY 1`;
+
+export function enqueueSignedSql(signed: SignedRow[]): Sql {
+  const rows = signed.map(({ row }) => row);
+  const numbers = (["sign", "version"] as const).map((name): [string, Sql] => {
+    const values = signed.map((one) => one[name]);
+    return [name, array(values, "int4")];
+  });
+  const queued = columnsSql([["timestamp", columnArray(rows, "timestamp")], ...numbers, ...payloadColumns(signed)]);
+  return enqueueSql(sql`(${queued}) signed`);
+}
 
 export function noteQueued(rows: number): void {
   backlog.rows += rows;

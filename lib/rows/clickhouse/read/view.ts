@@ -1,7 +1,7 @@
+import { isClickHouseSet } from "@/lib/base/settings";
 import { DAY, LATEST_INSTANT, type TimeRange, toIso } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { epochMs, type Sql, sql } from "@/lib/db/sql";
-import { isClickHouseSet } from "../connection/address";
 import { outage } from "../connection/errors";
 import { shipThrough } from "../outbox/ship";
 import { type Table, tableOf } from "../table/names";

@@ -2,7 +2,7 @@
 // change is committed only if their ledger entries are still as they were before that.
 import { isDeepStrictEqual } from "node:util";
 import { database, inTransaction, type Session } from "@/lib/db/session";
-import { array, columnsSql, epochMs, type Sql, sql, trusted } from "@/lib/db/sql";
+import { array, columnsSql, epochMs, sql, trusted } from "@/lib/db/sql";
 import { identityKey } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
 import { startOfDay } from "../../postgres/rollups/days";
@@ -11,7 +11,7 @@ import { TRACE_COLUMN_NAMES } from "../../postgres/trace-columns";
 import { noteMove } from "../../postgres/write/change-rows";
 import { requirePriceVersion } from "../../postgres/write/fences";
 import type { RowChange, RowIdentity } from "../../writes";
-import { enqueueSql, noteQueued, payloadColumns } from "../outbox/queue";
+import { enqueueSignedSql, noteQueued } from "../outbox/queue";
 import { byIdentity } from "../read/find";
 import { selectVersioned, sourceOf } from "../read/rows";
 import { currentView, storedRange, type View } from "../read/view";
@@ -129,20 +129,8 @@ export async function changeRead(session: Session, { stored, entries }: Reading,
     { ...old, sign: -1 },
     ...(next ? [{ row: next, version, sign: 1 as const }] : []),
   ]);
-  const numbers = (name: "sign" | "version"): [string, Sql] => [
-    name,
-    array(
-      signed.map((one) => one[name]),
-      "int4",
-    ),
-  ];
-  const times = columnArray(
-    signed.map(({ row }) => row),
-    "timestamp",
-  );
-  const queued = columnsSql([["timestamp", times], numbers("sign"), numbers("version"), ...payloadColumns(signed)]);
   await session.execute(
-    sql`WITH entered AS (${updateEntriesSql(nextEntries(changes, locked), version)}) ${enqueueSql(sql`(${queued}) signed`)}`,
+    sql`WITH entered AS (${updateEntriesSql(nextEntries(changes, locked), version)}) ${enqueueSignedSql(signed)}`,
   );
   noteQueued(signed.length);
   await changeCopies(session, changes, version);
