@@ -263,7 +263,9 @@ test("an erasure ends after the move, with nothing of the tenant in either store
 });
 
 test("an id that ClickHouse holds twice gains a suffix, and rows that have expired are billed once", async () => {
-  const again = ["r44", "r45", "r46"].map((id, at) => row(id, { timestamp: START + 30 * DAY + at }));
+  // One of the three ends a page.
+  const held = [...expected.keys()].filter((id) => /^r\d+$/.test(id));
+  const again = held.slice(-3).map((id, at) => row(id, { timestamp: START + 30 * DAY + at }));
   await database.execute(sql`DELETE FROM ledger`);
   expect(await append(again)).toEqual(["inserted", "inserted", "inserted"]);
   const renamed = again.map(({ id, timestamp }) => `${id}~${timestamp}`);
