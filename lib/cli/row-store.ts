@@ -1,6 +1,5 @@
+import type * as rowStore from "@/lib/rows";
 import type { Settings } from "./settings";
-
-type RowsModule = typeof import("@/lib/rows");
 
 /**
  * Lets `work` use the row store, and `lib/db/session`, from the launcher's process. The database at `url` must be migrated.
@@ -9,7 +8,7 @@ type RowsModule = typeof import("@/lib/rows");
 export async function withRowStore<Result>(
   url: string,
   { databaseUrl }: Pick<Settings, "databaseUrl">,
-  work: (store: RowsModule) => Promise<Result>,
+  work: (store: typeof rowStore) => Promise<Result>,
 ): Promise<Result> {
   Object.assign(process.env, { DATABASE_URL: url, TOKENSCOPE_EMBEDDED: databaseUrl ? "0" : "1" });
   // Loaded late, as most commands do without the Prisma client.
