@@ -1,4 +1,5 @@
 // Runs every test that needs ClickHouse. They share one: that of TEST_CLICKHOUSE_URL, or else chdb.
+import { findPostgresPrograms, startPostgresServer } from "@/lib/db/testing/postgres-server";
 import { startTestClickHouse } from "@/lib/rows/clickhouse/testing/server";
 import { ensureChromium } from "./support/chromium.js";
 import { runTool } from "./support/run.js";
@@ -33,7 +34,11 @@ ensureChromium();
 const shared = process.env.TEST_CLICKHOUSE_URL ? null : await startTestClickHouse();
 if (shared) process.env.TEST_CLICKHOUSE_URL = shared.url;
 
-runTool("vitest", ["run", "--project", "clickhouse*"]);
+// Some of these need a Postgres server. The features' tests below use the embedded database.
+const postgres =
+  !process.env.TEST_DATABASE_URL && findPostgresPrograms() && (await startPostgresServer({ fsync: "off" }));
+if (postgres) process.on("exit", postgres.stop);
+runTool("vitest", ["run", "--project", "clickhouse*"], { env: postgres ? { TEST_DATABASE_URL: postgres.url } : {} });
 const env = { TEST_ROW_STORE: "clickhouse" };
 const samples = [...Object.keys(FEATURE_SAMPLES), "--testNamePattern", Object.values(FEATURE_SAMPLES).join("|")];
 for (const chosen of [FEATURE_TESTS, samples]) runTool("vitest", ["run", "--project", "db*", ...chosen], { env });

@@ -3,15 +3,15 @@ import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { POST as postSpans } from "@/app/otlp/v1/traces/route";
 import { DAY } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
-import { sql, trusted } from "@/lib/db/sql";
+import { sql } from "@/lib/db/sql";
 import { ingestLitellm } from "@/lib/ingest/ingest-litellm";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { exportOf } from "@/lib/ingest/sources/otlp/testing/export";
 import { call } from "@/lib/server/testing/call";
 import { storedRows } from "../../testing/stored-rows";
-import { insertOnce } from "../connection/client";
 import { shippedView } from "../read/view";
 import { clickHouseStore as store } from "../store";
+import { insertEncoded } from "../table/native";
 import { emptyClickHouse, useTestClickHouse } from "../testing/database";
 import { FAULTS } from "../testing/front";
 import { auditDays } from "./audit";
@@ -47,9 +47,8 @@ async function expectStored(requests, input_tokens = requests) {
 /** A shipper that has read its batch, and goes no further by itself. */
 async function stalledShipper() {
   const batch = await takeBatch();
-  const { columns, payloads } = await readBatch(batch);
-  const into = sql`${(await shippedView()).table.all} (${trusted(columns)})`;
-  return { insert: () => insertOnce(into, batch.token, payloads), close: () => closeBatch(batch, []) };
+  const [rows, { table }] = [await readBatch(batch), await shippedView()];
+  return { insert: () => insertEncoded(table, batch.token, rows), close: () => closeBatch(batch, []) };
 }
 
 test.each(FAULTS)("%s loses and doubles neither a row, nor a change, nor what came meanwhile", async (fault) => {
