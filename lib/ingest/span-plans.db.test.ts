@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import { database } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { useTestDatabase } from "@/lib/db/testing/database";
+import { linksFrom } from "@/lib/rows/postgres/write/span-links";
+import { storedSpans } from "@/lib/rows/postgres/write/stored-spans";
 import { ingestSpans } from "./ingest-spans";
 import { encodingOf } from "./sources/otlp/encodings";
 import { exportOf } from "./sources/otlp/testing/export";
 import { LONG_TRACES } from "./sources/otlp/testing/long-traces";
-import { linksFrom } from "@/lib/rows/postgres/write/span-links";
-import { storedSpans } from "@/lib/rows/postgres/write/stored-spans";
 
 useTestDatabase();
 
@@ -25,9 +25,10 @@ test("the recursive reads expect few rows of a large table that has no statistic
       return [];
     },
   };
-  await storedSpans(explaining, []).withAncestors(["a"]);
-  await storedSpans(explaining, []).below(["a"], 4);
-  await linksFrom(explaining, ["a"]);
+  const table = { session: explaining, name: sql`traces` };
+  await storedSpans(table, []).withAncestors(["a"]);
+  await storedSpans(table, []).below(["a"], 4);
+  await linksFrom(table, ["a"]);
   expect(expected).toHaveLength(3);
   expect(Math.max(...expected)).toBeLessThan(20_000);
 });
