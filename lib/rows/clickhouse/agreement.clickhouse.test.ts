@@ -31,7 +31,7 @@ const FILTERS = [
   { "metadata.k": { lt: 1.2 } },
   { "metadata.k": { not: [true, "it's"] } },
   { "metadata.k": [null, 1e-7, "0.0000001"] },
-  { "metadata.it's": { contains: "üN" } },
+  { "metadata.it's": { contains: "Nï" } },
   { release: AWKWARD.slice(0, 5) },
   { release: { not: [AWKWARD[1], null] } },
   { release: { contains: "%" } },
