@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import protobuf from "protobufjs/minimal.js";
-import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { POST } from "@/app/otlp/v1/traces/route";
 import { disconnect } from "@/lib/db/client";
 import { database } from "@/lib/db/session";
@@ -323,6 +323,7 @@ test("another content type is a 415", async () => {
 test("a database that is down is a 503, which exporters retry", async () => {
   await disconnect();
   vi.stubEnv("DATABASE_URL", `postgres://postgres@127.0.0.1:${await freePort()}/none`);
+  onTestFinished(() => (vi.unstubAllEnvs(), disconnect()));
   const reply = await post(exportOf([ROLES.call], PROTOBUF), PROTOBUF);
   expect([reply.status, reply.headers.get("retry-after"), (await statusOf(reply)).code]).toEqual([503, "5", 14]);
 });
