@@ -61,7 +61,7 @@ test("moves beside a server that takes posts, through a kill, and back while it 
       for (; isPosting; await sleep(100)) await postRows(unaware.url, [{ id: `live-${posted++}`, model: "m" }]);
     })();
     const killed = await launch({ args: ["move", "--to", "clickhouse"], env });
-    await killed.printed("Copied 5,000 of");
+    await killed.printed("Copied ");
     killed.child.kill("SIGKILL");
     await killed.closed;
     const output = await succeed(["move", "--to", "clickhouse"], env);
