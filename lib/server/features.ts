@@ -15,6 +15,7 @@ import { prices } from "@/lib/features/prices";
 import { prometheus } from "@/lib/features/prometheus";
 import { prompts } from "@/lib/features/prompts";
 import { retention } from "@/lib/features/retention";
+import { runs } from "@/lib/features/runs";
 import { statements } from "@/lib/features/statements";
 import { status } from "@/lib/features/status";
 import { ingest } from "@/lib/ingest";
@@ -38,6 +39,7 @@ export const FEATURES = [
   prometheus,
   prompts,
   retention,
+  runs,
   statements,
   status,
 ];

@@ -6,13 +6,15 @@ export type Dimension = ColumnDimension | `metadata.${string}`;
 export type DimensionValue = string | number | boolean | null;
 
 // prettier-ignore
-const LISTED_LAST: ColumnDimension[] = [
+const LISTED_LAST = [
   "status", "limit_class", "limit_name", "error_type", "http_status", "finish_reason", "streaming", "kind", "name",
-];
+] as const satisfies ColumnDimension[];
+
+export type CallDimension = Exclude<ColumnDimension, (typeof LISTED_LAST)[number]>;
 
 /** Those that say who called what, rather than what the row is or how it ended. */
-export const CALL_DIMENSIONS: ColumnDimension[] = fieldsWith("use", "dimension", "context").filter(
-  (name) => !LISTED_LAST.includes(name),
+export const CALL_DIMENSIONS: CallDimension[] = fieldsWith("use", "dimension", "context").filter(
+  (name): name is CallDimension => !LISTED_LAST.some((last) => last === name),
 );
 
 /** In the order of menus. It is part of the rollups' signature too, so another order builds them again. */

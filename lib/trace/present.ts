@@ -4,7 +4,7 @@ import { type ApiValue, NANOS_PER_USD, type StoredRow } from "./row";
 /** A row as the API returns it. Posting it again stores the same row. */
 export type ApiRow = { [Name in Exclude<FieldName, "usage">]: ApiValue<Name> };
 
-const dollars = (nanos: number | null): number | null => (nanos === null ? null : nanos / NANOS_PER_USD);
+export const dollars = (nanos: number | null): number | null => (nanos === null ? null : nanos / NANOS_PER_USD);
 
 export function presentRow(row: StoredRow): ApiRow {
   const {
