@@ -23,8 +23,14 @@ export const COLUMN_DIMENSIONS: ColumnDimension[] = [...CALL_DIMENSIONS, ...LIST
 /** What Tokenscope itself notes about a row. Every rollup has them, so a filter on one costs nothing. */
 export const MARKS = ["simulated", "waived"] as const;
 
-export type RollupDimension = ColumnDimension | (typeof MARKS)[number];
-export const ROLLUP_DIMENSIONS: RollupDimension[] = [...COLUMN_DIMENSIONS, ...MARKS];
+/** The dimensions with few enough values to be rolled up. */
+export type BoundedDimension = Exclude<ColumnDimension, FieldsWith<{ unbounded: true }>>;
+export const BOUNDED_DIMENSIONS: BoundedDimension[] = COLUMN_DIMENSIONS.filter(
+  (name): name is BoundedDimension => !fieldNamed(name)?.unbounded,
+);
+
+export type RollupDimension = BoundedDimension | (typeof MARKS)[number];
+export const ROLLUP_DIMENSIONS: RollupDimension[] = [...BOUNDED_DIMENSIONS, ...MARKS];
 
 export const isRollupDimension = (field: string): field is RollupDimension =>
   ROLLUP_DIMENSIONS.includes(field as RollupDimension);

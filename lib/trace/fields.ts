@@ -1,5 +1,5 @@
 // The one table of a row's fields. Its types, schemas, columns, dimensions, filters, CSV and labels follow from here.
-// A new field is an entry in FIELD_TABLE and a column of traces and recent_spans. A dimension's also goes in pending and rollups.
+// A new field is an entry in FIELD_TABLE and a column of traces and recent_spans. A rollup dimension's also goes in pending and rollups.
 import { LIMIT_CLASSES } from "./limits/classes";
 import { normalName } from "./normal-name";
 
@@ -48,6 +48,8 @@ type Entry = Use & {
   description: string;
   values?: readonly string[];
   aliases?: readonly string[];
+  /** A dimension whose values grow in number with the rows, so that no rollup has it. */
+  unbounded?: true;
   /** Never null once the row is normalised. */
   required?: true;
   /** Unless it is stored as read. `priced`: pricing sets it, and keeps `X_usd` as whole nano-dollars in `X_nanos`. */
@@ -65,6 +67,8 @@ const FIELD_TABLE = {
   kind: { type: "word", use: "dimension", label: "Kind", required: true, values: KINDS, description: "What the row records. Default llm." },
   name: { type: "text", use: "dimension", label: "Name", description: "The name of the tool, step or call." },
   tenant: { type: "text", use: "context", label: "Tenant", aliases: ["tenant_id"], description: "The customer or team that the call was made for." },
+  user_id: { type: "text", use: "context", label: "User", unbounded: true, description: "The person that the call was made for." },
+  session_id: { type: "text", use: "context", label: "Session", unbounded: true, description: "The conversation or visit that the call belongs to." },
   service: { type: "text", use: "context", label: "Service", description: "The program that made the call." },
   environment: { type: "text", use: "context", label: "Environment", aliases: ["env"], description: "Where that program runs, such as prod." },
   release: { type: "text", use: "context", label: "Release", description: "That program's version." },

@@ -35,11 +35,11 @@ const BASE_TYPES: Record<FieldType, BaseType> = {
   names: "JSON",
 };
 
-function columnOf({ column, type, use, required }: (typeof STORED_FIELDS)[number]): Column {
+function columnOf({ column, type, use, required, unbounded }: (typeof STORED_FIELDS)[number]): Column {
   const base = column.endsWith("_nanos") ? "Int64" : BASE_TYPES[type];
   const plain = base === "JSON" ? "String" : base;
   const nullable = required ? plain : `Nullable(${plain})`;
-  const hasFewValues = base === "String" && (type === "word" || use === "dimension" || use === "context");
+  const hasFewValues = base === "String" && !unbounded && (type === "word" || use === "dimension" || use === "context");
   const packing = type === "time" ? "Delta, " : base.startsWith("Int") ? "T64, " : "";
   const definition = `${hasFewValues ? `LowCardinality(${nullable})` : nullable} CODEC(${packing}ZSTD(1))`;
   return { name: column as Column["name"], base, isNullable: !required, definition };

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { DAY, HOUR, MINUTE } from "@/lib/base/time-range";
 import { MEASURES } from "@/lib/query/measures";
 import { SKETCH_VERSION } from "@/lib/query/sketch";
-import { COLUMN_DIMENSIONS, type ColumnDimension, MARKS, type RollupDimension } from "@/lib/trace/dimensions";
+import { BOUNDED_DIMENSIONS, type BoundedDimension, MARKS, type RollupDimension } from "@/lib/trace/dimensions";
 
 export interface DimensionSet {
   dimensions: RollupDimension[];
@@ -21,10 +21,10 @@ export interface Rollup {
 const QUARTER = 15 * MINUTE;
 const HALF = 30 * MINUTE;
 
-const OUTCOME: ColumnDimension[] = ["kind", "status", "limit_class", "limit_name"];
+const OUTCOME: BoundedDimension[] = ["kind", "status", "limit_class", "limit_name"];
 // Within each of these two lists the values mostly follow one another, so together they make few more rollup rows than one.
-const MODEL: ColumnDimension[] = ["provider", "provider_account", "model", "model_version"];
-const PROMPT: ColumnDimension[] = [
+const MODEL: BoundedDimension[] = ["provider", "provider_account", "model", "model_version"];
+const PROMPT: BoundedDimension[] = [
   "service",
   "environment",
   "route",
@@ -41,7 +41,7 @@ const UNMARKED_SETS: DimensionSet[] = [
   { dimensions: [...OUTCOME, ...PROMPT], grains: [QUARTER, HOUR, 6 * HOUR, DAY] },
   { dimensions: ["kind", ...MODEL, ...PROMPT], grains: [QUARTER, HOUR, 6 * HOUR, DAY] },
   { dimensions: [...OUTCOME, "tenant"], grains: [QUARTER, 6 * HOUR, DAY] },
-  { dimensions: COLUMN_DIMENSIONS.filter((name) => name !== "tenant"), grains: [HOUR, DAY] },
+  { dimensions: BOUNDED_DIMENSIONS.filter((name) => name !== "tenant"), grains: [HOUR, DAY] },
   { dimensions: ["kind", "tenant", ...MODEL], grains: [HALF, DAY] },
   { dimensions: ["kind", "tenant", ...PROMPT], grains: [HALF, DAY] },
   { dimensions: ["kind", "tenant", ...MODEL, ...PROMPT], grains: [2 * HOUR, 6 * HOUR, DAY] },

@@ -8,7 +8,7 @@ import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { testService } from "@/lib/ingest/testing/post";
 import { METRIC_NAMES } from "@/lib/query/metrics";
 import { rows as store } from "@/lib/rows";
-import { COLUMN_DIMENSIONS } from "@/lib/trace/dimensions";
+import { BOUNDED_DIMENSIONS } from "@/lib/trace/dimensions";
 import { FIELDS } from "@/lib/trace/fields";
 import { drainBelow } from "./backlog";
 import { ROLLUPS } from "./layout";
@@ -110,7 +110,7 @@ test("the largest legal rows roll up", async () => {
     from: "2026-05-01",
     to: "2026-05-02",
     metrics,
-    group_by: COLUMN_DIMENSIONS.slice(0, 8),
+    group_by: BOUNDED_DIMENSIONS.slice(0, 8),
     filters: { tenant: row.tenant },
   };
   expect(await expectAgreement(asked)).toBe(3);
