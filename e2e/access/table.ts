@@ -58,13 +58,15 @@ const GROUPS: [CallerName[], string[]][] = [
     ...v1(["GET ingest-health", "GET rollups", "GET incidents", "GET incidents/{id}", "GET incidents/{id}/markdown"]),
     ...v1(["GET prices", "GET prices/{id}", "GET prices/catalogue", "GET prices/repricings"]),
     ...v1(["GET alerts", "GET alerts/rules", "GET alerts/rules/{id}", "GET alerts/silences", "GET alerts/history"]),
-    ...v1(["POST alerts/preview"]),
+    ...v1(["POST alerts/preview", "POST objectives/preview"]),
+    ...v1(["GET objectives", "GET objectives/{id}", "GET objectives/{id}/budget", "GET objectives/{id}/tenants"]),
     ...pages(["/incidents", "/incidents/{id}", "/alerts", "/settings", "/settings/prices"]),
   ]],
   [EDITORS, [
     ...v1(["POST incidents", "PATCH,DELETE incidents/{id}", "POST views", "PATCH,DELETE views/{id}"]),
     ...v1(["POST dashboards", "POST dashboards/import", "PUT,DELETE dashboards/{id}", "POST dashboards/{id}/panels"]),
     ...v1(["POST alerts/rules", "PATCH,DELETE alerts/rules/{id}", "POST alerts/silences", "DELETE alerts/silences/{id}"]),
+    ...v1(["POST objectives", "PATCH,DELETE objectives/{id}"]),
     ...pages(["/settings/import"]),
   ]],
   [ADMINS, [

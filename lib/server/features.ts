@@ -11,6 +11,7 @@ import { forecast } from "@/lib/features/forecast";
 import { imports } from "@/lib/features/imports";
 import { incidents } from "@/lib/features/incidents";
 import { ingestHealth } from "@/lib/features/ingest-health";
+import { objectives } from "@/lib/features/objectives";
 import { prices } from "@/lib/features/prices";
 import { prometheus } from "@/lib/features/prometheus";
 import { prompts } from "@/lib/features/prompts";
@@ -35,6 +36,7 @@ export const FEATURES = [
   imports,
   incidents,
   ingestHealth,
+  objectives,
   prices,
   prometheus,
   prompts,

@@ -13,7 +13,8 @@ import { createRule, editRule, findRule, listRules, removeRule } from "./rules/e
 import { createSilence, endSilence, listSilences } from "./silences/endpoints";
 
 export { forgetTenantAlerts } from "./history/forget-tenant";
-export type { DestinationName } from "./schemas";
+export { watchFields } from "./request-schemas";
+export { type DestinationName, destinationNameSchema } from "./schemas";
 
 export const alerts = {
   endpoints: [

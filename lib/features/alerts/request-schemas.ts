@@ -29,6 +29,9 @@ const destination_ids = z
   .transform((ids) => [...new Set(ids)]);
 const isNotEmpty = (edit: object): boolean => Object.keys(edit).some((field) => field !== "revision");
 
+/** What a rule and an objective both take. */
+export const watchFields = { name, destination_ids, paused: z.boolean() };
+
 export const newRuleSchema = z.strictObject({
   name,
   condition: conditionSchema,

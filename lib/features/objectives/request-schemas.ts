@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { revisionSchema } from "@/lib/base/revision";
+import { watchFields } from "@/lib/features/alerts";
+import { writtenFiltersSchema } from "@/lib/query/filter-schema";
+import { BOUNDED_FIGURES, DEFAULT_WINDOW, MAX_WINDOW_DAYS, windowDays } from "@/lib/query/objective";
+import { timezoneSchema } from "@/lib/query/query-schema";
+
+const MAX_TENANTS = 1000;
+
+const filters = writtenFiltersSchema;
+
+const boundError = "expected a number of milliseconds above 0";
+const bound = z.number(boundError).positive(boundError).optional();
+const good = z
+  .strictObject(
+    { call_ttft_ms: bound, itl_ms: bound, call_duration_ms: bound },
+    {
+      error: ({ code }) =>
+        code === "invalid_type" ? `expected bounds on ${BOUNDED_FIGURES.join(", ")}, or {}` : undefined,
+    },
+  )
+  .describe(
+    "The most that each figure of a good call may be, in milliseconds. With {}, any call that did not fail is good.",
+  );
+
+const targetError = "expected a share above 0 and under 1. Write 99% as 0.99";
+const target = z
+  .number(targetError)
+  .gt(0, targetError)
+  .lt(1, targetError)
+  .describe("The share of calls that should be good.");
+
+const windowError = `expected whole days from 1d to ${MAX_WINDOW_DAYS}d, such as "${DEFAULT_WINDOW}"`;
+const window = z
+  .string(windowError)
+  .refine((given) => /^[1-9]\d*d$/.test(given) && windowDays(given) <= MAX_WINDOW_DAYS, windowError)
+  .describe(`Whole days that end now, from 1d to ${MAX_WINDOW_DAYS}d.`);
+
+const timezone = timezoneSchema.default("UTC").describe("The IANA zone in which buckets are cut.");
+
+export const newObjectiveSchema = z.strictObject({
+  name: watchFields.name,
+  filters: filters.nullish().transform((given) => given ?? {}),
+  good,
+  target,
+  window: window.default(DEFAULT_WINDOW),
+  destination_ids: watchFields.destination_ids.default([]),
+  paused: watchFields.paused.default(false),
+});
+
+export const objectiveEditSchema = z
+  .strictObject({ ...watchFields, filters, good, target, window, revision: revisionSchema })
+  .partial()
+  .refine(
+    (edit) => Object.keys(edit).some((field) => field !== "revision"),
+    "Send a name, filters, good, target, window, destination_ids or paused",
+  );
+
+export const previewRequestSchema = newObjectiveSchema.partial({ name: true }).extend({ timezone });
+
+export const budgetParamsSchema = z.strictObject({ timezone });
+
+export const tenantsParamsSchema = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(MAX_TENANTS).default(100),
+});
