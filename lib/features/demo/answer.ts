@@ -19,7 +19,7 @@ interface DemoUsage {
 function drawUsage(call: DemoCall, time: number, random: Random): DemoUsage {
   const { workload, prefixTokens } = call;
   const { model } = workload;
-  const isHit = !troubles(EPISODES.brokenCache, workload, time) && random.chance(workload.cacheHitChance);
+  const isHit = !troubles(EPISODES.brokenCache, workload, time) && random.chance(call.cacheHitChance);
   const output = Math.min(2 + Math.round(random.logNormal(workload.outputTokens, 0.62)), workload.maxOutputTokens);
   return {
     input_tokens: prefixTokens + call.freshTokens,

@@ -1,6 +1,6 @@
 import type { Random } from "@/lib/base/random";
 import { DAY, HOUR } from "@/lib/base/time-range";
-import { AGENT, CHAT, EXTRACT, SEARCH, SUMMARISE, TRIAGE, type Workload } from "./workloads";
+import { AGENT, BACKGROUND_AGENT, CHAT, EXTRACT, SEARCH, SUMMARISE, TRIAGE, type Workload } from "./workloads";
 
 /**
  * When a story happens. Stories recur on the calendar rather than counting back from the
@@ -24,6 +24,7 @@ export const EPISODES = {
   brokenCache: { workload: SEARCH, everyDays: 5, onDay: 0, startHourUtc: 8, hours: 4, minPerHour: 40 },
   quota: { workload: TRIAGE, everyDays: 5, onDay: 2, startHourUtc: 9, hours: 3, minPerHour: 35 },
   cutStreams: { workload: SUMMARISE, everyDays: 5, onDay: 3, startHourUtc: 9, hours: 3, minPerHour: 35 },
+  runaway: { workload: BACKGROUND_AGENT, everyDays: 5, onDay: 4, startHourUtc: 9, hours: 2, minPerHour: 0 },
 } satisfies Record<string, Episode>;
 
 export type EpisodeName = keyof typeof EPISODES;

@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { groupBy } from "@/lib/base/group-by";
 import { DAY, HOUR } from "@/lib/base/time-range";
 import { priceRow } from "@/lib/pricing/price-row";
 import { testRow } from "@/lib/pricing/testing/test-row";
 import { createNormaliser } from "@/lib/trace/normalise";
+import { type EpisodeName, EPISODES } from "./calendar";
 import { generateDemoRows } from "./generate";
-import { demoStories } from "./testing/stories";
+import { demoStories, windowOf } from "./testing/stories";
 
 // A Sunday night, so that the last stories fall on the quietest days.
 const NOW = Date.parse("2026-12-20T23:41:00Z");
@@ -64,6 +66,23 @@ test("every turn and tool of a finished loop has its parent", () => {
   expect(share(children, (row) => ids.has(row.parent_id))).toBe(1);
 });
 
+test("every row has a user and a session, and a run, a session and a user each stay with one owner", () => {
+  expect(rows.every((row) => /^usr_[0-9a-f]+ ses_[0-9a-f]+$/.test(`${row.user_id} ${row.session_id}`))).toBe(true);
+  for (const [field, owner] of Object.entries({ trace_id: "session_id", session_id: "user_id", user_id: "tenant" })) {
+    const groups = [
+      ...groupBy(
+        rows.filter((row) => row[field]),
+        (row) => [row[field]],
+      ).values(),
+    ];
+    expect(groups.length, field).toBeGreaterThan(300);
+    expect(
+      share(groups, (group) => group.every((row) => row[owner] === group[0][owner])),
+      field,
+    ).toBe(1);
+  }
+});
+
 const SYMPTOMS = {
   slowdown: (during, before) => medianTtft(during) / medianTtft(before) > 2,
   tokenLimit: (during, before) => {
@@ -101,7 +120,9 @@ describe.each([
 
 test("at any time the stories are recent, and none falls in another or in its baseline", () => {
   for (let now = NOW; now < NOW + 10 * DAY; now += HOUR) {
-    const ranges = demoStories(now).map(({ window }) => [Date.parse(window.from), Date.parse(window.to)]);
+    const ranges = Object.keys(EPISODES).map((name) =>
+      Object.values(windowOf(name as EpisodeName, now)).map(Date.parse),
+    );
     expect(ranges.every(([from, to]) => to <= now && from > now - 6 * DAY)).toBe(true);
     expect(ranges.filter(([, to]) => to > now - 2 * DAY).length).toBeGreaterThanOrEqual(3);
     for (const [from, to] of ranges)

@@ -1,10 +1,11 @@
 import { Random } from "@/lib/base/random";
 import { DAY, HOUR } from "@/lib/base/time-range";
 import { attempts } from "./attempts";
-import { EPISODES, startsInHour, troubles } from "./calendar";
+import { EPISODES, lastStart, startsInHour, troubles } from "./calendar";
 import { type DemoRow, planCall } from "./call";
-import { toolLoop } from "./tool-loop";
-import { AGENT, BULK_TENANT, TENANTS, type Workload, WORKLOADS } from "./workloads";
+import { RUNAWAY, toolLoop } from "./tool-loop";
+import { BULK_USER, jobOf, RUNAWAY_USER, visitAt } from "./visits";
+import { AGENT, TENANTS, type Workload, WORKLOADS } from "./workloads";
 
 const DEMO_DAYS = 14;
 const BULK_CALLS_PER_HOUR = 55;
@@ -15,14 +16,23 @@ function* workloadRows(workload: Workload, hour: number, random: Random): Genera
   const run = workload === AGENT ? toolLoop : attempts;
   for (let left = startsInHour(workload, hour, random); left > 0; left--) {
     const time = someTime();
-    yield* run(planCall(workload, random.pick(TENANTS), time, random), time, random);
+    yield* run(planCall(workload, visitAt(random.pick(TENANTS), time), time, random), time, random);
   }
   if (!troubles(EPISODES.tokenLimit, workload, hour)) return;
+  const bulkImport = jobOf(BULK_USER, lastStart(EPISODES.tokenLimit, hour));
   for (let left = BULK_CALLS_PER_HOUR; left > 0; left--) {
     const time = someTime();
     const freshTokens = random.integer(BULK_TOKENS.low, BULK_TOKENS.high);
-    yield* attempts({ ...planCall(workload, BULK_TENANT, time, random), freshTokens }, time, random);
+    yield* attempts({ ...planCall(workload, bulkImport, time, random), freshTokens }, time, random);
   }
+}
+
+function runawayRows(hour: number): DemoRow[] {
+  const { runaway } = EPISODES;
+  if (lastStart(runaway, hour) !== hour) return [];
+  const random = new Random(hour / HOUR, WORKLOADS.length);
+  const start = hour + random.integer(0, HOUR / 4);
+  return toolLoop(planCall(runaway.workload, jobOf(RUNAWAY_USER, hour), start, random), start, random, RUNAWAY);
 }
 
 /**
@@ -34,7 +44,7 @@ export function* generateDemoRows(now: number): Generator<Record<string, unknown
   for (let hour = Math.floor(from / HOUR) * HOUR; hour <= now; hour += HOUR) {
     const rows = WORKLOADS.flatMap((workload, index) => [
       ...workloadRows(workload, hour, new Random(hour / HOUR, index)),
-    ]);
+    ]).concat(runawayRows(hour));
     for (const row of rows.sort((a, b) => a.timestamp - b.timestamp)) {
       const hasEnded = row.timestamp + row.duration_ms <= now;
       if (row.timestamp >= from && hasEnded)

@@ -4,16 +4,43 @@ import { EPISODES, isDuring } from "./calendar";
 import { type DemoCall, type DemoRow, origin } from "./call";
 
 export const FAILING_TOOL = "crm_lookup";
+export const LOOPED_TOOL = "run_report";
 
-const TOOLS: Weighted<{ name: string; medianMs: number }> = [
-  [{ name: FAILING_TOOL, medianMs: 240 }, 4],
-  [{ name: "search_docs", medianMs: 420 }, 3],
-  [{ name: "run_report", medianMs: 1500 }, 2],
-  [{ name: "draft_email", medianMs: 130 }, 1],
-];
+/** How an agent behaves. */
+interface Script {
+  name: string;
+  turns: [least: number, most: number];
+  tools: Weighted<{ name: string; medianMs: number }>;
+  /** Later turns miss the cache. */
+  cachedTurns: number;
+  /** Whether a turn that fails, or is refused, ends the run. */
+  givesUp: boolean;
+}
 
-function toolRow(call: DemoCall, time: number, random: Random): DemoRow {
-  const { name, medianMs } = random.pick(TOOLS);
+const ORDINARY: Script = {
+  name: "resolve_account_question",
+  turns: [3, 6],
+  tools: [
+    [{ name: FAILING_TOOL, medianMs: 240 }, 4],
+    [{ name: "search_docs", medianMs: 420 }, 3],
+    [{ name: LOOPED_TOOL, medianMs: 1500 }, 2],
+    [{ name: "draft_email", medianMs: 130 }, 1],
+  ],
+  cachedTurns: Infinity,
+  givesUp: true,
+};
+
+/** It asks for one report again and again, and keeps every result in its context. */
+export const RUNAWAY: Script = {
+  name: "reconcile_accounts",
+  turns: [165, 165],
+  tools: [[{ name: LOOPED_TOOL, medianMs: 4000 }, 1]],
+  cachedTurns: 30,
+  givesUp: false,
+};
+
+function toolRow(call: DemoCall, { tools }: Script, time: number, random: Random): DemoRow {
+  const { name, medianMs } = random.pick(tools);
   const isDown = name === FAILING_TOOL && isDuring(EPISODES.failingTool, time);
   const fails = random.chance(isDown ? 0.7 : 0.01);
   return {
@@ -33,10 +60,10 @@ function endOf(row: DemoRow): number {
 }
 
 /** A step that holds model turns, each but the last calling a tool whose result feeds the next. */
-export function toolLoop(first: DemoCall, start: number, random: Random): DemoRow[] {
+export function toolLoop(first: DemoCall, start: number, random: Random, script = ORDINARY): DemoRow[] {
   const traceId = random.hex(32);
   const stepId = `step_${random.hex(20)}`;
-  const turns = random.integer(3, 6);
+  const turns = random.integer(...script.turns);
   const rows: DemoRow[] = [];
   let call = first;
   let time = start + random.integer(5, 30);
@@ -48,9 +75,9 @@ export function toolLoop(first: DemoCall, start: number, random: Random): DemoRo
     time = Math.max(...tries.map(endOf)) + random.integer(3, 20);
     const finishReason = tries.at(-1)?.finish_reason;
     isDone = finishReason !== undefined;
-    if (finishReason !== "tool_calls") break;
+    if (turn === turns || (script.givesUp && finishReason !== "tool_calls")) break;
 
-    const tool = toolRow(call, time, random);
+    const tool = toolRow(call, script, time, random);
     rows.push({ ...tool, parent_id: call.id });
     time = endOf(tool) + random.integer(3, 20);
     call = {
@@ -58,13 +85,14 @@ export function toolLoop(first: DemoCall, start: number, random: Random): DemoRo
       id: `call_${random.hex(20)}`,
       prefixTokens: call.prefixTokens + call.freshTokens,
       freshTokens: Math.ceil(random.logNormal(call.workload.freshTokens, 0.7)),
+      cacheHitChance: turn < script.cachedTurns ? call.cacheHitChance : 0,
     };
   }
 
   const step: DemoRow = {
     id: stepId,
     kind: "step",
-    name: "resolve_account_question",
+    name: script.name,
     timestamp: start,
     ...origin(first, start),
     duration_ms: time - start,

@@ -51,6 +51,14 @@ export const AGENT: Workload = {
   outputTokens: 190,
   maxOutputTokens: 4096,
 };
+/** The same agent at work in the background, on long tool results. Only its episode runs it. */
+export const BACKGROUND_AGENT: Workload = {
+  ...AGENT,
+  perHour: 0,
+  freshTokens: 900,
+  cacheHitChance: 1,
+  streaming: false,
+};
 export const SEARCH: Workload = {
   ...COMMON,
   service: "search",

@@ -13,7 +13,8 @@ interface DemoStory {
   cause: "first_token" | "limit" | "cache" | "errors";
 }
 
-function windowOf(id: EpisodeName, now: number): DemoStory["window"] {
+/** An episode's last finished occurrence. */
+export function windowOf(id: EpisodeName, now: number): DemoStory["window"] {
   const length = lengthOf(EPISODES[id]);
   const from = lastStart(EPISODES[id], now - length);
   return { from: new Date(from).toISOString(), to: new Date(from + length).toISOString() };
