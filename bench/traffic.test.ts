@@ -57,11 +57,13 @@ describe("the benchmark's traffic", () => {
     }
   });
 
-  it("interleaves runs of 1 to 40 turns, each for one user", () => {
+  it("interleaves runs of 1 to 40 turns, each in one session of one user", () => {
     const runs = groups("trace_id");
     const turns = runs.map((run) => distinct("id", run));
     expect([Math.min(...turns), Math.max(...turns)]).toEqual([1, 40]);
     expect(runs.every((run) => distinct("user_id", run) === 1)).toBe(true);
+    expect(runs.every((run) => distinct("session_id", run) === 1)).toBe(true);
+    expect(groups("session_id").every((session) => distinct("user_id", session) === 1)).toBe(true);
     expect(share((row, index) => row.trace_id === rows[index - 1]?.trace_id)).toBe(0);
   });
 

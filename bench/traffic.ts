@@ -192,6 +192,8 @@ export function trafficRow(index: number, shape: TrafficShape): Record<string, u
     // Zipf's law: the tenant of rank n has about 1/n of the first one's users, and so of its traffic.
     tenant: `tenant-${Math.round(0.5 * (2 * shape.tenants + 1) ** ((user + 0.5) / USERS))}`,
     user_id: `user-${user + 1}`,
+    // The runs that a user starts on one day.
+    session_id: `session-${user + 1}-${Math.floor(timeAt(run, shape) / DAY)}`,
     service: route % 3 === 2 ? "worker" : "api",
     environment: ofRun.pick(ENVIRONMENTS, 4),
     release: `1.${Math.floor(days)}.0`,
