@@ -3,6 +3,7 @@ import fs from "node:fs";
 import { fileURLToPath } from "node:url";
 import { splitRoute } from "@/lib/base/endpoint";
 import { SETTINGS } from "@/lib/cli/setting-table";
+import { RUN_FIGURE_INFO, RUN_METRICS } from "@/lib/query/run-metrics";
 import { DISTRIBUTION_INFO, DISTRIBUTION_METRICS } from "@/lib/query/distribution-metrics";
 import { PERCENTS } from "@/lib/query/formula";
 import { METRICS } from "@/lib/query/metrics";
@@ -58,12 +59,12 @@ const BLOCKS: Record<string, string> = {
   metrics: table(
     ["Metric", "Definition"],
     Object.entries(METRICS)
-      .filter(([name]) => !(name in DISTRIBUTION_METRICS))
+      .filter(([name]) => name === "runs" || !(name in DISTRIBUTION_METRICS || name in RUN_METRICS))
       .map(([name, { description }]) => [code(name), prose(description)]),
   ),
   distributions: [
     `Add ${code(...PERCENTS.map((percent) => `_p${percent}`), "_avg")} or \`_count\` to one of these, as in \`ttft_ms_p95\`:`,
-    Object.entries(DISTRIBUTION_INFO)
+    Object.entries({ ...DISTRIBUTION_INFO, ...RUN_FIGURE_INFO })
       .map(([name, { meaning }]) => `- ${code(name)}: ${meaning}.`)
       .join("\n"),
   ].join("\n\n"),

@@ -14,6 +14,7 @@ const FEATURE_TESTS = [
   "lib/ingest/ingest-spans",
   "lib/ingest/litellm",
   "lib/query/tool-cost",
+  "lib/rows/calls",
   "lib/rows/postgres/confinement",
 ];
 /** Single tests of files that take minutes there. */

@@ -1,4 +1,4 @@
-import type { Distribution } from "@/lib/query/measures";
+import type { RowDistribution } from "@/lib/query/measures";
 import type { ApiRow } from "@/lib/trace/present";
 import { OTHER_LABEL, valueLabel } from "./group-label";
 import { assignColors, groupHue, hueColor } from "./series-colors";
@@ -23,7 +23,7 @@ interface Scatter {
 
 const MODELS_NAMED = 6;
 
-export function prepareScatter(rows: ApiRow[], xField: Distribution, yField: Distribution): Scatter {
+export function prepareScatter(rows: ApiRow[], xField: RowDistribution, yField: RowDistribution): Scatter {
   const known = rows.flatMap((row) => {
     const [x, y] = [row[xField], row[yField]];
     return x === null || y === null ? [] : [{ row, x, y }];

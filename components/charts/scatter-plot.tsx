@@ -6,7 +6,7 @@ import { formatTime } from "@/components/ui/format-time";
 import { FLOATING } from "@/components/ui/styles";
 import { DISTRIBUTION_INFO } from "@/lib/query/distribution-metrics";
 import { formatTick, formatValue } from "@/lib/query/format-value";
-import type { Distribution } from "@/lib/query/measures";
+import type { RowDistribution } from "@/lib/query/measures";
 import { AXIS_STYLE, axisWidth, GRID_COLOR } from "./axis-style";
 import { logTicks, type ScatterPoint } from "./prepare-scatter";
 import { Swatch } from "./swatch";
@@ -14,8 +14,8 @@ import { useSize } from "./use-size";
 
 interface Props {
   points: ScatterPoint[];
-  x: Distribution;
-  y: Distribution;
+  x: RowDistribution;
+  y: RowDistribution;
   timezone: string;
   onOpen(point: ScatterPoint): void;
 }

@@ -11,7 +11,7 @@ import { intersectFilters } from "@/components/view/filter-edits";
 import { useScoped } from "@/components/view/use-scoped";
 import { useView } from "@/components/view/use-view";
 import { formatCount } from "@/lib/query/format-value";
-import { type Distribution, sampleOf } from "@/lib/query/measures";
+import { type RowDistribution, sampleOf } from "@/lib/query/measures";
 import { LegendGroup } from "./legend-group";
 import { Panel } from "./panel";
 import { LEGEND } from "./series-legend";
@@ -19,7 +19,7 @@ import { LEGEND } from "./series-legend";
 const SAMPLE_SIZE = 400;
 
 /** A sample of calls, one field against another, coloured by model. */
-export function ScatterPanel({ title, x, y }: { title: string; x: Distribution; y: Distribution }): ReactElement {
+export function ScatterPanel({ title, x, y }: { title: string; x: RowDistribution; y: RowDistribution }): ReactElement {
   const view = useView();
   const router = useRouter();
   const filters = intersectFilters({ ...sampleOf(x), ...(!view.filters.kind && { kind: "llm" }) }, sampleOf(y));

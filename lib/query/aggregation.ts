@@ -4,7 +4,7 @@ import type { TimeRange } from "@/lib/base/time-range";
 import type { Dimension, DimensionValue } from "@/lib/trace/dimensions";
 import type { Buckets } from "./buckets";
 import type { Condition } from "./filters";
-import type { Aggregate } from "./formula";
+import type { Aggregate, DistinctField } from "./formula";
 import type { Distribution, MeasureName } from "./measures";
 import { type MetricName, METRICS } from "./metrics";
 
@@ -17,7 +17,13 @@ export interface Selection {
 export interface Needs {
   measures: MeasureName[];
   distributions: Distribution[];
+  distinct?: DistinctField[];
+  withRuns?: true;
 }
+
+/** Whether all of it is sums, so that several groups' totals can be made one. */
+export const isAllSums = ({ distributions, distinct, withRuns }: Needs): boolean =>
+  distributions.length === 0 && !distinct && !withRuns;
 
 export interface TotalsNeeds extends Needs {
   /** Lowers the limit on groups and buckets. */
@@ -81,12 +87,22 @@ export function unlessTooMany(error: unknown): null {
   throw error;
 }
 
-export function needsOf(metrics: MetricName[]): Needs {
-  const formulas = metrics.map((name) => METRICS[name].formula);
+export function unionOf(...all: Needs[]): Needs {
+  const distinct = [...new Set(all.flatMap((needs) => needs.distinct ?? []))];
   return {
-    measures: [...new Set(["requests" as const, ...formulas.flatMap(({ measures }) => measures)])],
-    distributions: [...new Set(formulas.flatMap(({ distribution }) => distribution ?? []))],
+    measures: [...new Set(["requests" as const, ...all.flatMap(({ measures }) => measures)])],
+    distributions: [...new Set(all.flatMap(({ distributions }) => distributions))],
+    distinct: distinct.length > 0 ? distinct : undefined,
+    withRuns: all.some(({ withRuns }) => withRuns) || undefined,
   };
+}
+
+export function needsOf(metrics: MetricName[]): Needs {
+  const needs = metrics.map((name): Needs => {
+    const { measures, distribution, distinct, withRuns } = METRICS[name].formula;
+    return { measures, distributions: distribution ? [distribution] : [], distinct: distinct && [distinct], withRuns };
+  });
+  return unionOf(...needs);
 }
 
 /** Metrics cover model calls, unless the caller asks about kinds. `withToolCost` makes the one exception. */

@@ -24,6 +24,16 @@ export const DISTRIBUTION_INFO: Record<Distribution, { label: string; unit: Unit
   },
   input_tokens: { label: "Input size", unit: "tokens", meaning: "input tokens per call, over ok calls" },
   output_tokens: { label: "Output size", unit: "tokens", meaning: "output tokens per call, over ok calls" },
+  call_ttft_ms: {
+    label: "Call TTFT",
+    unit: "ms",
+    meaning: "the time from a call's earliest attempt to its last attempt's first token, back-off included",
+  },
+  call_duration_ms: {
+    label: "Call duration",
+    unit: "ms",
+    meaning: "the time from a call's earliest attempt to the end of its last, whatever the outcome",
+  },
 };
 
 function metricsOf(field: Distribution): [string, Metric][] {

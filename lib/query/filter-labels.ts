@@ -2,18 +2,23 @@ import { type DimensionValue, metadataKey } from "@/lib/trace/dimensions";
 import { fieldNamed } from "@/lib/trace/fields";
 import type { FilterField, Operators } from "./filters";
 
-const FLAG_LABELS: Partial<Record<FilterField, string>> = {
+const COMPUTED_LABELS: Partial<Record<FilterField, string>> = {
   unpriced: "Unpriced",
   unmetered: "Unmetered",
   itemised: "Itemised",
   limited: "Hit a limit",
+  last_attempt: "Last attempt",
+  retried: "Call was retried",
+  throttled: "Call was throttled",
+  call_ttft_ms: "Call TTFT",
+  call_duration_ms: "Call duration",
 };
 
 const BOUNDS = { gt: ">", gte: "≥", lt: "<", lte: "≤" } as const;
 const VALUES_SHOWN = 2;
 
 export function fieldLabel(field: FilterField): string {
-  return metadataKey(field) ?? fieldNamed(field)?.label ?? FLAG_LABELS[field] ?? field;
+  return metadataKey(field) ?? fieldNamed(field)?.label ?? COMPUTED_LABELS[field] ?? field;
 }
 
 export const valueText = (value: DimensionValue): string => (value === null ? "(none)" : String(value));

@@ -12,15 +12,24 @@ export const NUMERIC_FIELDS = NUMERIC_TYPES.flatMap((type) => fieldsWith("type",
 /** The orders of a list. A leading `-` sorts downwards. */
 export const SORTS = ["timestamp", ...NUMERIC_FIELDS].flatMap((field) => [field, `-${field}`]);
 
+/** What is true of a row by its call's other attempts. */
+export const CALL_FLAGS = ["last_attempt", "retried", "throttled"] as const;
+
 /** Yes-or-no properties: the marks, and those worked out from several fields so that metrics can list their rows. */
-export const FLAG_FIELDS = ["unpriced", "unmetered", "itemised", "limited", ...MARKS] as const;
+export const FLAG_FIELDS = ["unpriced", "unmetered", "itemised", "limited", ...CALL_FLAGS, ...MARKS] as const;
+
+/** A last attempt's times, counted from when its call's earliest attempt was sent. No column holds them. */
+export const CALL_TIMES = ["call_ttft_ms", "call_duration_ms"] as const;
+export type CallTime = (typeof CALL_TIMES)[number];
+
+export const isCallTime = (field: string): field is CallTime => CALL_TIMES.includes(field as CallTime);
 
 export type FlagField = (typeof FLAG_FIELDS)[number];
-export type FilterField = Dimension | FieldsWith<{ use: string }> | FlagField;
+export type FilterField = Dimension | FieldsWith<{ use: string }> | FlagField | CallTime;
 
 /** Every field that can be filtered, but for `metadata.KEY`. */
 export const FILTER_FIELDS: readonly string[] = [
-  ...new Set([...COLUMN_DIMENSIONS, ...NUMERIC_FIELDS, ...fieldsWith("use", "filter"), ...FLAG_FIELDS]),
+  ...new Set([...COLUMN_DIMENSIONS, ...NUMERIC_FIELDS, ...CALL_TIMES, ...fieldsWith("use", "filter"), ...FLAG_FIELDS]),
 ];
 
 /** Every operator given must hold. */
@@ -66,7 +75,7 @@ export function toConditions(filters: Filters): Condition[] {
 }
 
 export function fieldType(field: FilterField): "number" | "boolean" | "text" {
-  if ((NUMERIC_FIELDS as readonly string[]).includes(field)) return "number";
+  if ((NUMERIC_FIELDS as readonly string[]).includes(field) || isCallTime(field)) return "number";
   return fieldNamed(field)?.type === "boolean" || (FLAG_FIELDS as readonly string[]).includes(field)
     ? "boolean"
     : "text";

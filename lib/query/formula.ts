@@ -9,6 +9,22 @@ export interface Aggregate {
   tail(field: Distribution): number[];
   /** Only if the store was asked `withLogs`. */
   logSums?(field: Distribution): LogSums;
+  /** How many different values the rows have. Only of the fields that the store was asked for. */
+  distinct?(field: DistinctField): number;
+  /** Only if the store was asked `withRuns`, and the group has any. */
+  runs?: RunTotals;
+}
+
+export type DistinctField = "user_id" | "session_id";
+
+export type RunFigure = "run_cost_usd" | "run_turns" | "run_duration_ms";
+
+export interface RunTotals {
+  size: number;
+  /** Of the runs for which the figure is known. */
+  count(figure: RunFigure): number;
+  sum(figure: RunFigure): number;
+  percentile(figure: RunFigure, percent: number): number | null;
 }
 
 /** Of ln(1 + value) and of its square. Unlike percentiles they add up, and unlike plain sums no one call sways them. */
@@ -28,6 +44,8 @@ export interface TailNeeds {
 export interface Formula {
   measures: MeasureName[];
   distribution?: Distribution;
+  distinct?: DistinctField;
+  withRuns?: true;
   value(group: Aggregate): number | null;
 }
 
@@ -95,6 +113,15 @@ export function dollarsPer(nanos: MeasureName, rows: MeasureName): Formula {
       const each = value(group);
       return each === null ? null : each / NANOS_PER_USD;
     },
+  };
+}
+
+/** Null when there are rows and none of them has the field. */
+export function distinctValues(field: DistinctField): Formula {
+  return {
+    measures: ["requests"],
+    distinct: field,
+    value: (group) => group.distinct?.(field) || (group.total("requests") > 0 ? null : 0),
   };
 }
 

@@ -1,7 +1,8 @@
 import type { RowCost } from "@/lib/trace/row";
-import type { Filters, NumericField } from "./filters";
+import { type CallTime, type Filters, isCallTime, type NumericField } from "./filters";
 
-type SummedField = Exclude<NumericField, "cost_usd"> | Exclude<keyof RowCost, "cost_source" | "unpriced_items">;
+export type SummedField =
+  Exclude<NumericField, "cost_usd"> | CallTime | "waited_ms" | Exclude<keyof RowCost, "cost_source" | "unpriced_items">;
 
 /** A quantity that adds up across any split of the rows: a count of the rows that match, or a sum over them. */
 export interface Measure {
@@ -11,18 +12,31 @@ export interface Measure {
 
 const known = { not: [null] };
 
+export const FAILED_STATUSES = ["error", "rate_limited", "timeout", "partial"];
+
+const STREAMED: Filters = { status: ["ok", "partial", "cancelled"], streaming: { not: [false] } };
+/** A call counts as its last attempt. */
+const CALL: Filters = { last_attempt: true };
+const THROTTLED_THEN_OK: Filters = { ...CALL, throttled: true, status: "ok" };
+
 const SAMPLED = {
-  ttft_ms: { status: ["ok", "partial", "cancelled"], streaming: { not: [false] } },
-  itl_ms: { status: ["ok", "partial", "cancelled"], streaming: { not: [false] } },
+  ttft_ms: STREAMED,
+  itl_ms: STREAMED,
   queue_ms: { status: ["ok", "partial", "cancelled"] },
   duration_ms: { status: ["ok", "partial", "timeout"] },
   input_tokens: { status: "ok" },
   output_tokens: { status: "ok" },
-} satisfies Partial<Record<NumericField, Filters>>;
+  call_ttft_ms: { ...CALL, ...STREAMED },
+  call_duration_ms: CALL,
+} satisfies Partial<Record<NumericField | CallTime, Filters>>;
 
 /** A field that has percentiles. */
 export type Distribution = keyof typeof SAMPLED;
 export const DISTRIBUTIONS = Object.keys(SAMPLED) as Distribution[];
+
+/** One that a row shows by itself. */
+export type RowDistribution = Exclude<Distribution, CallTime>;
+export const ROW_DISTRIBUTIONS = DISTRIBUTIONS.filter((field): field is RowDistribution => !isCallTime(field));
 
 /** The rows that a field's percentiles and average are taken over. */
 export function sampleOf(field: Distribution): Filters {
@@ -45,6 +59,13 @@ const TOTALS = {
   timeouts: { where: { status: "timeout" } },
   partials: { where: { status: "partial" } },
   retries: { where: { retry_count: { gt: 0 } } },
+  calls: { where: CALL },
+  failed_calls: { where: { ...CALL, status: FAILED_STATUSES } },
+  cancelled_calls: { where: { ...CALL, status: "cancelled" } },
+  recovered_calls: { where: { ...CALL, status: "ok", retry_count: { gt: 0 } } },
+  throttled_calls: { where: { ...CALL, throttled: true } },
+  throttled_recovered_calls: { where: THROTTLED_THEN_OK },
+  throttled_wait_sum: { sum: "waited_ms", where: THROTTLED_THEN_OK },
   truncated: { where: { finish_reason: "length" } },
   refusals: { where: { finish_reason: ["refusal", "content_filter"] } },
   input_tokens: { sum: "input_tokens" },
@@ -111,3 +132,6 @@ export const MEASURES = {
 
 /** Those that the rollups hold. */
 export const MEASURE_NAMES = Object.keys(STORED) as MeasureName[];
+
+/** Counts, tokens and nano-dollars add up exactly in any order. Milliseconds have fractions, and do not. */
+export const isWholeMeasure = (name: MeasureName): boolean => !MEASURES[name].sum?.endsWith("_ms");

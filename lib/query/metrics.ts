@@ -1,8 +1,20 @@
 import { COST_PARTS } from "@/lib/trace/row";
+import { CALL_METRICS } from "./call-metrics";
 import { DISTRIBUTION_METRICS, type DistributionMetricName } from "./distribution-metrics";
-import { dollars, dollarsOn, dollarsPer, meanDifference, ratio, reportedTotal, total } from "./formula";
-import { type MeasureName, MEASURES, SEGMENTED } from "./measures";
+import {
+  type DistinctField,
+  distinctValues,
+  dollars,
+  dollarsOn,
+  dollarsPer,
+  meanDifference,
+  ratio,
+  reportedTotal,
+  total,
+} from "./formula";
+import { FAILED_STATUSES, type MeasureName, MEASURES, SEGMENTED } from "./measures";
 import type { Metric, Unit } from "./metric";
+import { RUN_METRICS, type RunMetricName } from "./run-metrics";
 import { COST_PER_SUCCESS } from "./successes";
 
 type Entry = Metric<"requests" | "priced_requests" | "cost_count" | "cache_reporting_requests" | "segment_count">;
@@ -48,6 +60,11 @@ function waste(measure: MeasureName, formula: Entry["formula"], label: string, d
   return { ...money(formula, label, description), rows: MEASURES[measure].where, better: "lower" };
 }
 
+function distinct(field: DistinctField, label: string, description: string): Entry {
+  const formula = distinctValues(field);
+  return { label, unit: "count", description, formula, sample: "requests", rows: { [field]: { not: [null] } } };
+}
+
 const TOTAL_METRICS = {
   requests: summed("requests", "count", "Requests", "Attempts at a model call. Each retry counts."),
   errors: trouble("errors", "Errors", "Attempts that failed for a reason other than a limit or a timeout."),
@@ -77,13 +94,15 @@ const TOTAL_METRICS = {
   },
   failure_rate: troubleRate(
     ["errors", "rate_limited", "timeouts", "partials"],
-    ["error", "rate_limited", "timeout", "partial"],
+    FAILED_STATUSES,
     "Failure rate",
     "Errors, rate limits, timeouts and partial streams together ÷ requests.",
   ),
   retries: trouble("retries", "Retries", "Attempts after the first of their request."),
   truncated: trouble("truncated", "Truncated", "Answers that stopped at the output limit."),
   refusals: trouble("refusals", "Refusals", "Answers that were refused or filtered."),
+  users: distinct("user_id", "Users", "Different users. Exact up to 1,000, and within 2% beyond."),
+  sessions: distinct("session_id", "Sessions", "Different sessions. Exact up to 1,000, and within 2% beyond."),
 
   input_tokens: tokens(
     "input_tokens",
@@ -246,9 +265,15 @@ const TOTAL_METRICS = {
   ),
 } satisfies Record<string, Entry>;
 
-export type MetricName = keyof typeof TOTAL_METRICS | DistributionMetricName;
+export type MetricName =
+  keyof typeof TOTAL_METRICS | keyof typeof CALL_METRICS | DistributionMetricName | RunMetricName;
 
 /** The one definition of every figure, for the API and the pages alike. */
-export const METRICS: Record<MetricName, Metric<MetricName>> = { ...TOTAL_METRICS, ...DISTRIBUTION_METRICS };
+export const METRICS: Record<MetricName, Metric<MetricName>> = {
+  ...TOTAL_METRICS,
+  ...CALL_METRICS,
+  ...DISTRIBUTION_METRICS,
+  ...RUN_METRICS,
+};
 
 export const METRIC_NAMES = Object.keys(METRICS) as MetricName[];

@@ -1,5 +1,13 @@
 import { groupBy } from "@/lib/base/group-by";
-import { type Aggregation, type GroupTotals, type Needs, needsOf, sumOfTotals, unlessTooMany } from "./aggregation";
+import {
+  type Aggregation,
+  type GroupTotals,
+  isAllSums,
+  needsOf,
+  sumOfTotals,
+  unionOf,
+  unlessTooMany,
+} from "./aggregation";
 import type { ResolvedQuery } from "./resolve";
 
 /** Adds up. While that goes on, `arrange` makes an answer of the totals so far. */
@@ -16,11 +24,6 @@ interface Limits {
 
 /** Up to here, holding every group's totals costs less than a second scan. */
 const FEW_TOTALS = { ofSums: 100_000, withSketches: 5000 };
-
-const union = (a: Needs, b: Needs): Needs => ({
-  measures: [...new Set([...a.measures, ...b.measures])],
-  distributions: [...new Set([...a.distributions, ...b.distributions])],
-});
 
 /** Each group over the whole range, best first. */
 function rank({ aggregation, ranking }: ResolvedQuery, groups: GroupTotals[]): GroupTotals[] {
@@ -55,11 +58,11 @@ async function readAll(query: ResolvedQuery, read: Read, { isScan, mostRows }: L
   const { aggregation, ranking } = query;
   const { buckets } = aggregation;
   const toRank = needsOf(ranking.metrics);
-  const all = { ...aggregation, ...union(aggregation, toRank) };
+  const all = { ...aggregation, ...unionOf(aggregation, toRank) };
   const soFar = (groups: GroupTotals[]): GroupTotals[] => fromAll(query, groups);
-  if (!buckets && aggregation.distributions.length === 0) return read(all, soFar);
-  if (!isScan || (buckets && toRank.distributions.length > 0)) return null;
-  const mostTotals = Math.min(mostRows, FEW_TOTALS[all.distributions.length > 0 ? "withSketches" : "ofSums"]);
+  if (!buckets && isAllSums(aggregation)) return read(all, soFar);
+  if (!isScan || (buckets && !isAllSums(toRank))) return null;
+  const mostTotals = Math.min(mostRows, FEW_TOTALS[isAllSums(all) ? "ofSums" : "withSketches"]);
   return read({ ...all, mostTotals }, soFar).catch(unlessTooMany);
 }
 
@@ -71,9 +74,9 @@ export async function topGroups(query: ResolvedQuery, read: Read, limits: Limits
   const spend = { measures: aggregation.measures.filter((name) => name === "spend_nanos"), distributions: [] };
   const ranked = all
     ? rank(query, all)
-    : ranking.sort(await read({ ...aggregation, ...union(needsOf(ranking.metrics), spend), buckets: undefined }));
+    : ranking.sort(await read({ ...aggregation, ...unionOf(needsOf(ranking.metrics), spend), buckets: undefined }));
   if (ranked.length === 0) return [];
-  if (all && (ranked.length <= limit || aggregation.distributions.length === 0)) return fromAll(query, all, ranked);
+  if (all && (ranked.length <= limit || isAllSums(aggregation))) return fromAll(query, all, ranked);
 
   const winners = ranked.slice(0, limit);
   const only = ranked.length > limit ? winners.map(({ group }) => group ?? []) : undefined;

@@ -3,6 +3,8 @@ import { isAppError } from "@/lib/base/errors";
 import type { Job } from "@/lib/base/job";
 import { isClickHouseSet } from "@/lib/base/settings";
 import { rowsMoving } from "@/lib/db/database-error";
+import { callSettling, callSweeping, startCallSweep } from "./calls/settle-calls";
+import { withSettledCalls } from "./calls/settled-reads";
 import { readying } from "./clickhouse/open";
 import { clickHouseMaintenance, clickHouseStore } from "./clickhouse/store";
 import type { Confinement } from "./confinement";
@@ -100,8 +102,7 @@ async function erase(owner: Owner, limit: number, mark: string | null = null): P
   return step.mark !== null && (await isMoving()) ? { ...step, mark: ROWS_GONE, next: "later" } : step;
 }
 
-/** Whichever store has the rows. */
-export const rows: RowStore = {
+const atHome: RowStore = {
   snapshot: (...asked) => read((store) => store.snapshot(...asked)),
   list: (...asked) => read((store) => store.list(...asked)),
   everyPage,
@@ -123,6 +124,11 @@ export const rows: RowStore = {
       (store) => store.change(...asked),
       (changed) => changed > 0,
     ),
+  amend: (...asked) =>
+    write(
+      (store) => store.amend(...asked),
+      (changed) => changed > 0,
+    ),
   erase,
   // A row must not become a sum while the other store has a copy of it.
   async expire(...asked) {
@@ -133,6 +139,9 @@ export const rows: RowStore = {
   fence: postgresStore.fence,
 };
 
+/** Whichever store has the rows. */
+export const rows: RowStore = withSettledCalls(atHome);
+
 const whileAt = (home: Home): Job[] =>
   MAINTENANCE[home].jobs().map((job) => ({ ...job, step: async () => (await currentHome()) === home && job.step() }));
 
@@ -140,7 +149,17 @@ const whileAt = (home: Home): Job[] =>
 const forClickHouse = (): Job[] => (isClickHouseSet() ? [...whileAt("clickhouse"), ...readying()] : []);
 
 export const maintenance: StoreMaintenance = {
-  jobs: () => [...whileAt("postgres"), ...forClickHouse(), spanLinkExpiry(), idleMoveWarning()],
-  rebuild: async () => MAINTENANCE[await currentHome()].rebuild(),
+  jobs: () => [
+    ...whileAt("postgres"),
+    ...forClickHouse(),
+    callSettling(atHome),
+    callSweeping(atHome),
+    spanLinkExpiry(),
+    idleMoveWarning(),
+  ],
+  async rebuild() {
+    await MAINTENANCE[await currentHome()].rebuild();
+    await startCallSweep();
+  },
   status: async () => MAINTENANCE[await currentHome()].status(),
 };

@@ -2,7 +2,7 @@ import type { TimeRange } from "@/lib/base/time-range";
 import type { Targets } from "@/lib/pricing/book/plan-change";
 import type { Selection } from "@/lib/query/aggregation";
 import type { Position } from "@/lib/query/cursor";
-import type { FilterField, NumericField } from "@/lib/query/filters";
+import type { CallTime, FilterField, NumericField } from "@/lib/query/filters";
 import type { ListSort } from "@/lib/query/list-schema";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import type { StoredRow } from "@/lib/trace/row";
@@ -85,7 +85,8 @@ export interface Surveyed<Column extends SurveyColumn> {
 }
 
 /** A field's value, whether a row has a column, or how many of some ascending edges a number has reached. */
-export type CountKey = FilterField | { has: RowColumn } | { field: Exclude<NumericField, "cost_usd">; edges: number[] };
+export type CountKey =
+  FilterField | { has: RowColumn } | { field: Exclude<NumericField, "cost_usd"> | CallTime; edges: number[] };
 
 export interface Counting extends Selection {
   by: CountKey[];

@@ -68,6 +68,8 @@ interface RowWrites {
   append(batch: RowBatch): Promise<WriteOutcome[]>;
   /** Changes the rows that are stored, all or none, and gives how many differ. One that sets costs gives its price version. */
   change(identities: RowIdentity[], change: RowChange, priceVersion?: number): Promise<number>;
+  /** The same for a change that a read waits for, so it never waits behind ingest. */
+  amend(identities: RowIdentity[], change: RowChange): Promise<number>;
   /** Takes one step in removing these rows and all that was derived from them. The next step is given this one's `mark`. */
   erase(owner: Owner, limit: number, mark?: string | null): Promise<ErasureStep>;
   /**

@@ -143,6 +143,9 @@ const NOTE_TABLE = {
   import_line: { type: "text", description: "The key of the line that it was imported from." },
   own_labels: { type: "names", description: "Of a span, the dimensions that it stated itself, and with skip_to those that it inherited. An ancestor's take the place of the rest." },
   skip_to: { type: "text", description: "Of a span deep in its trace, the row at which a climb goes on, in place of its parent." },
+  superseded: { type: "boolean", description: "True, or else null: its call has a later attempt." },
+  waited_ms: { type: "milliseconds", description: "Of a call's last attempt, the time since the earliest was sent, if there is any." },
+  was_throttled: { type: "boolean", description: "True, or else null: it is a call's last attempt, and an earlier one was rate-limited." },
 } as const satisfies Record<string, Entry>;
 
 export type FieldTable = typeof FIELD_TABLE & typeof NOTE_TABLE;

@@ -21,6 +21,9 @@ export function presentRow(row: StoredRow): ApiRow {
     import_line,
     own_labels,
     skip_to,
+    superseded,
+    waited_ms,
+    was_throttled,
     ...fields
   } = row;
   // Spreading the fields before new keys gives each row hidden classes of its own: 8 kB that only a full collection frees.

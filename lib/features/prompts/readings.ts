@@ -1,6 +1,6 @@
 import type { Needs } from "@/lib/query/aggregation";
 import type { Aggregate, LogNeeds } from "@/lib/query/formula";
-import { type Distribution, DISTRIBUTIONS } from "@/lib/query/measures";
+import { type Distribution, ROW_DISTRIBUTIONS } from "@/lib/query/measures";
 import { failuresIn, pricedSuccessesIn, SUCCESS_MEASURES, successesIn } from "@/lib/query/successes";
 import { NANOS_PER_USD } from "@/lib/trace/row";
 import type { Block, MetricReading } from "./blocks";
@@ -10,7 +10,7 @@ export const ANSWER_NEEDS: Needs = { measures: SUCCESS_MEASURES, distributions: 
 export const READING_NEEDS: Needs & LogNeeds = {
   measures: [
     ...ANSWER_NEEDS.measures,
-    ...DISTRIBUTIONS.map((field) => `${field}_count` as const),
+    ...ROW_DISTRIBUTIONS.map((field) => `${field}_count` as const),
     "truncated",
     "refusals",
     "cache_hit_rows",
@@ -20,7 +20,7 @@ export const READING_NEEDS: Needs & LogNeeds = {
     "unpriced_rows",
     "cost_nanos",
   ],
-  distributions: DISTRIBUTIONS,
+  distributions: ROW_DISTRIBUTIONS,
   withLogs: true,
 };
 

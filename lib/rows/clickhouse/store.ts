@@ -65,6 +65,7 @@ export const clickHouseStore: RowStore = {
       : totalsOfImport(await currentView(), of.importId, confined(confinement)),
   append,
   change,
+  amend: change,
   erase,
   expire: (_limit, priceVersion) => expire(priceVersion),
   fence,

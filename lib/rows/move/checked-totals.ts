@@ -1,5 +1,5 @@
 import { MINUTE } from "@/lib/base/time-range";
-import { MEASURE_NAMES, MEASURES } from "@/lib/query/measures";
+import { isWholeMeasure, MEASURE_NAMES } from "@/lib/query/measures";
 import { STORED_FIELDS } from "@/lib/trace/fields";
 
 /** Days are compared in slots of this length, so that while writes are paused only the last few minutes are. */
@@ -11,4 +11,4 @@ export const slotOf = (at: number): number => at - (at % SLOT_MS);
 export const DURATIONS: string[] = STORED_FIELDS.flatMap(({ column, type }) => (type === "milliseconds" ? column : []));
 
 /** Counts, tokens and nano-dollars, which both stores add up exactly. The first is the number of rows. */
-export const EXACT_MEASURES = MEASURE_NAMES.filter((name) => !DURATIONS.includes(MEASURES[name].sum ?? ""));
+export const EXACT_MEASURES = MEASURE_NAMES.filter(isWholeMeasure);

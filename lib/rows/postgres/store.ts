@@ -21,7 +21,7 @@ import { startRebuild } from "./rollups/rebuild";
 import { readBuiltFrom } from "./rollups/state";
 import { rollupUpkeep } from "./rollups/upkeep";
 import { append } from "./write/append";
-import { change } from "./write/change-rows";
+import { amend, change } from "./write/change-rows";
 import { erase } from "./write/erase";
 import { fence } from "./write/fences";
 
@@ -66,6 +66,7 @@ export const postgresStore: RowStore = {
   totals: (confinement, of) => totalsOf(of, confined(confinement)),
   append,
   change,
+  amend,
   erase,
   expire,
   fence,

@@ -1,7 +1,8 @@
 import type { TimeRange } from "@/lib/base/time-range";
 import { allOf, anyOf, type Sql, sql, trusted } from "@/lib/db/sql";
 import type { Selection } from "@/lib/query/aggregation";
-import { type Condition, fieldType, type FilterField } from "@/lib/query/filters";
+import { type Condition, fieldType, type FilterField, isCallTime } from "@/lib/query/filters";
+import type { SummedField } from "@/lib/query/measures";
 import { type DimensionValue, metadataKey } from "@/lib/trace/dimensions";
 import { NANOS_PER_USD } from "@/lib/trace/row";
 import type { Dialect } from "./dialect";
@@ -19,7 +20,15 @@ const COMPUTED: Partial<Record<FilterField, Sql>> = {
   limited: sql`(limit_class IS NOT NULL OR coalesce(http_status, 0) = 429)`,
   // A refused call is charged nothing for the tokens that it lists, which would read as a lower price.
   itemised: sql`(output_cost_nanos IS NOT NULL AND (cost_nanos > 0 OR status NOT IN ('rate_limited', 'error')))`,
+  last_attempt: sql`(kind = 'llm' AND superseded IS NULL)`,
+  retried: sql`(retry_count > 0 OR superseded IS NOT NULL)`,
+  throttled: sql`(status = 'rate_limited' OR was_throttled IS NOT NULL)`,
+  call_ttft_ms: sql`(ttft_ms + coalesce(waited_ms, 0))`,
+  call_duration_ms: sql`(duration_ms + coalesce(waited_ms, 0))`,
 };
+
+/** A number that is summed, or has percentiles. */
+export const figureSql = (name: SummedField): Sql => (isCallTime(name) ? COMPUTED[name]! : trusted(name));
 
 const COMPARISONS = { gt: sql`>`, gte: sql`>=`, lt: sql`<`, lte: sql`<=` };
 

@@ -1,5 +1,6 @@
 import type { Sql } from "@/lib/db/sql";
 import type { fieldType, FilterField } from "@/lib/query/filters";
+import type { SummedField } from "@/lib/query/measures";
 import type { RowColumn } from "../reads";
 
 export type ValueType = ReturnType<typeof fieldType>;
@@ -32,6 +33,6 @@ export interface Dialect {
   hasValue(column: RowColumn): Sql;
   /** How many of some ascending edges a number has reached. */
   edgesReached(tested: Sql, edges: number[]): Sql;
-  /** A column's value times its row's `sign`, in a type whose sums do not overflow. */
-  signed(column: string): Sql;
+  /** A figure times its row's `sign`, in a type whose sums do not overflow. */
+  signed(figure: SummedField): Sql;
 }

@@ -1,10 +1,10 @@
 import { sumOf } from "@/lib/base/sum-of";
-import { empty, type Sql, sql, trusted } from "@/lib/db/sql";
+import { empty, type Sql, sql } from "@/lib/db/sql";
 import { toConditions } from "@/lib/query/filters";
 import { type Distribution, type Measure, type MeasureName, MEASURES, sampleOf } from "@/lib/query/measures";
 import { NANOS_PER_USD } from "@/lib/trace/row";
 import type { RowTotals } from "../reads";
-import { conditionsIn } from "./conditions";
+import { conditionsIn, figureSql } from "./conditions";
 import type { Dialect } from "./dialect";
 
 /** The cost is text, so that parts add up exactly. */
@@ -40,7 +40,7 @@ export function measuresIn(dialect: Dialect): MeasureCompiler {
 
   function measureSql(name: MeasureName): Sql {
     const { sum } = MEASURES[name];
-    return sql`${trusted(sum ? `sum(${sum})` : "count(*)")} ${filterSql(MEASURES[name])}`;
+    return sql`${sum ? sql`sum(${figureSql(sum)})` : sql`count(*)`} ${filterSql(MEASURES[name])}`;
   }
 
   return {

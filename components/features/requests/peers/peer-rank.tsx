@@ -4,16 +4,22 @@ import type { ReactNode } from "react";
 import { Panel } from "@/components/panels/panel";
 import { DISTRIBUTION_INFO } from "@/lib/query/distribution-metrics";
 import { formatCount, formatValue } from "@/lib/query/format-value";
-import type { Distribution } from "@/lib/query/measures";
+import type { RowDistribution } from "@/lib/query/measures";
 import type { ApiRow } from "@/lib/trace/present";
 import { shareOf } from "../timing/time-axis";
 import { type Rank, rankAmong } from "./rank-among";
 import { PEER_HOURS, PEERS_EACH_SIDE, usePeers } from "./use-peers";
 
-const RANKED: Distribution[] = ["ttft_ms", "itl_ms", "duration_ms", "input_tokens", "output_tokens"];
+const RANKED: RowDistribution[] = ["ttft_ms", "itl_ms", "duration_ms", "input_tokens", "output_tokens"];
 const FEWEST_PEERS = 10;
 
-function RankLine({ field, rank: { value, values, lower, median } }: { field: Distribution; rank: Rank }): ReactNode {
+function RankLine({
+  field,
+  rank: { value, values, lower, median },
+}: {
+  field: RowDistribution;
+  rank: Rank;
+}): ReactNode {
   const { label, unit } = DISTRIBUTION_INFO[field];
   const end = Math.max(value, values.at(-1) ?? 0);
   const share = Math.floor((lower * 100) / values.length);

@@ -1,6 +1,6 @@
 import { conditionTest } from "@/lib/query/condition-test";
 import { toConditions } from "@/lib/query/filters";
-import { type Distribution, sampleOf } from "@/lib/query/measures";
+import { type RowDistribution, sampleOf } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import type { ApiRow } from "@/lib/trace/present";
 
@@ -14,7 +14,7 @@ export interface Rank {
 }
 
 /** The rows that the field's percentiles count, so that a rank and a chart agree. */
-function counted(rows: ApiRow[], field: Distribution): number[] {
+function counted(rows: ApiRow[], field: RowDistribution): number[] {
   const tests = toConditions(sampleOf(field)).map((condition) => {
     const test = conditionTest(condition);
     return (row: ApiRow): boolean => test(row[condition.field as keyof ApiRow] as DimensionValue);
@@ -23,7 +23,7 @@ function counted(rows: ApiRow[], field: Distribution): number[] {
 }
 
 /** Null if the row itself would not be counted: a fast refusal is not a fast call. */
-export function rankAmong(row: ApiRow, peers: ApiRow[], field: Distribution): Rank | null {
+export function rankAmong(row: ApiRow, peers: ApiRow[], field: RowDistribution): Rank | null {
   const [value] = counted([row], field);
   if (value === undefined) return null;
   const values = counted(

@@ -88,6 +88,9 @@ async function fill(
     WHERE last_queued IS NOT NULL AND finished_at IS NULL`);
   // Rows in ClickHouse can be newer than the counts, by which a month is known to be settled.
   if (isFromClickHouse) await client.query("UPDATE day_changes SET changes = changes + 1");
+  // They can also be newer than the list of calls that are yet to be checked.
+  if (isFromClickHouse)
+    await client.query("INSERT INTO call_sweep DEFAULT VALUES ON CONFLICT (id) DO UPDATE SET position = NULL");
   return table ? table.finish() : traces;
 }
 

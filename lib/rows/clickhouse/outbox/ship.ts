@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stopIfLeft, unasked } from "@/lib/base/asker";
 import type { Job } from "@/lib/base/job";
 import { processWide } from "@/lib/base/process-wide";
-import { isEmbedded } from "@/lib/db/is-embedded";
 import { database } from "@/lib/db/session";
-import { sql, trusted } from "@/lib/db/sql";
+import { sql } from "@/lib/db/sql";
+import { vacuumQueues } from "../../postgres/vacuum";
 import { outage } from "../connection/errors";
 import { type Table, tableOf } from "../table/names";
 import { insertEncoded } from "../table/native";
@@ -83,14 +83,9 @@ export async function shipThrough(seq: number): Promise<void> {
   } while (await isQueued(seq));
 }
 
-/** Autovacuum would leave a minute's dead entries in the way of every read, and the embedded database has none. */
 async function vacuumOutbox(): Promise<void> {
   Object.assign(shipper, { rows: 0, batches: 0 });
-  // Behind a pooler the search path is set for each transaction, and VACUUM runs in none.
-  const [found] = await database.rows<{ schema: string }>(sql`SELECT quote_ident(current_schema()) AS schema`);
-  const tables = isEmbedded() ? ["outbox", "row_store", "shipped_days", "day_changes"] : ["outbox"];
-  const names = tables.map((name) => `${found!.schema}.${name}`);
-  await database.execute(sql`VACUUM (SKIP_LOCKED, TRUNCATE false) ${trusted(names.join())}`);
+  await vacuumQueues(["outbox"], ["row_store", "shipped_days", "day_changes"]);
 }
 
 export function shipping(gatherMs: number = GATHER_MS): Job {

@@ -79,7 +79,8 @@ export async function findRows<Column extends RowColumn>(
 ): Promise<RowWith<Column>[]> {
   const { inOrderFrom, limit, withExpired, columns } = lookup;
   const after = typeof inOrderFrom === "object" ? inOrderFrom : null;
-  const from = Math.max(withExpired ? view.summedBefore : view.horizon, after?.timestamp ?? 0);
+  const since = "ids" in lookup ? lookup.since : undefined;
+  const from = Math.max(withExpired ? view.summedBefore : view.horizon, after?.timestamp ?? 0, since ?? 0);
   const source = (test: Sql): Source =>
     sourceOf(view, { from, to: LATEST_INSTANT + 1 }, conditions, after ? allOf([test, isAfterPlaceSql(after)]) : test);
   const order = inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : empty;

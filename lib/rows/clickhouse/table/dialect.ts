@@ -1,5 +1,5 @@
 import { anyOf, list, type Sql, sql, trusted } from "@/lib/db/sql";
-import { conditionsIn } from "../../sql/conditions";
+import { conditionsIn, figureSql } from "../../sql/conditions";
 import type { Dialect } from "../../sql/dialect";
 import { listsIn } from "../../sql/lists";
 import { measuresIn } from "../../sql/measures";
@@ -31,7 +31,8 @@ const CLICKHOUSE: Dialect = {
   hasValue: (column) => trusted(`"${column === "metadata" ? "metadata_types" : column}" IS NOT NULL`),
   edgesReached: (tested, edges) =>
     sql`if(${tested} IS NULL, NULL, arrayCount(edge -> edge <= assumeNotNull(${tested}), ${edges}))`,
-  signed: (column) => trusted(column.endsWith("_nanos") ? `toInt128(sign * ${column})` : `sign * ${column}`),
+  signed: (name) =>
+    name.endsWith("_nanos") ? sql`toInt128(sign * ${figureSql(name)})` : sql`sign * ${figureSql(name)}`,
 };
 
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(CLICKHOUSE);

@@ -5,6 +5,7 @@ import { list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { type Distribution, DISTRIBUTIONS, MEASURE_NAMES } from "@/lib/query/measures";
 import { BINNING } from "@/lib/query/sketch";
 import { MARKS, type RollupDimension } from "@/lib/trace/dimensions";
+import { figureSql } from "../../sql/conditions";
 import { render } from "../connection/render";
 import { nameFor } from "./columns";
 import { sampleSql, signedMeasureSql } from "./dialect";
@@ -29,7 +30,7 @@ export const TOTALS: Totals[] = [
 /** ClickHouse reads a projection only for a query that repeats its expressions, and tests and groups the time by this one. */
 export const startSql = (grain: number): Sql => sql`(intDiv("timestamp", ${grain}) * ${grain})`;
 
-const valueSql = (field: Distribution): Sql => trusted(`toFloat64(ifNull(${field}, 0))`);
+const valueSql = (field: Distribution): Sql => sql`toFloat64(ifNull(${figureSql(field)}, 0))`;
 
 /** The values that rows have, and the number of rows with each. */
 export const countsByValueSql = (field: Distribution): Sql =>

@@ -5,6 +5,7 @@ import { database, inTransaction, type Session } from "@/lib/db/session";
 import { array, columnsSql, epochMs, sql, trusted } from "@/lib/db/sql";
 import { identityKey } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
+import { listChanged } from "../../calls/written-calls";
 import { startOfDay } from "../../postgres/rollups/days";
 import { columnArray, columnList, identitiesSql, rowsSql, selectRows } from "../../postgres/row-transfer";
 import { TRACE_COLUMN_NAMES } from "../../postgres/trace-columns";
@@ -134,6 +135,10 @@ export async function changeRead(session: Session, { stored, entries }: Reading,
   );
   noteQueued(signed.length);
   await changeCopies(session, changes, version);
+  await listChanged(
+    session,
+    changes.map(({ old, next }) => ({ old: old.row, next })),
+  );
   // ClickHouse takes each day's part of a batch whole, but one day after another.
   if (changes.some(({ old, next }) => next && startOfDay(next.timestamp) !== startOfDay(old.row.timestamp)))
     await noteMove(session);

@@ -1,6 +1,7 @@
 import type { Session } from "@/lib/db/session";
 import { array, empty, sql, trusted } from "@/lib/db/sql";
 import type { StoredRow } from "@/lib/trace/row";
+import { listInsertedSql } from "../../calls/written-calls";
 import { bookSql, type Fenced, IS_LET_IN_SQL, insertFirsts, refusalBy } from "../../postgres/write/first-writes";
 import type { Expired, WriteOutcome } from "../../writes";
 import { enqueueSql, noteQueued, payloadColumns } from "../outbox/queue";
@@ -31,7 +32,7 @@ async function insertNew(session: Session, rows: StoredRow[], priceVersion: numb
       RETURNING key, retry_count
     ), won AS NOT MATERIALIZED (SELECT sent.* FROM sent JOIN claimed USING (key, retry_count)),
     ${copySpans ? sql`copied AS (${copySpans(sql`won`, expiry)} ON CONFLICT DO NOTHING),` : empty}
-    queued AS (${enqueueSql(sql`won`)})
+    queued AS (${enqueueSql(sql`won`)}) ${listInsertedSql(rows, sql`claimed`)}
     SELECT is_current, horizon, count, CASE WHEN count < ${rows.length} THEN (SELECT json_agg(place)::text FROM won) END AS places
     FROM book, (SELECT count(*)::int FROM claimed) counted`);
   const refusal = refusalBy(result);

@@ -5,6 +5,7 @@ import type { TimedAggregation } from "@/lib/query/by-outcome";
 import { type LogNeeds, type LogSums, PERCENTS, type TailNeeds } from "@/lib/query/formula";
 import type { Distribution } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
+import { figureSql } from "../../sql/conditions";
 import { measureSql, sampleSql, selectionSql, testSql } from "../sql/dialect";
 import { groupingOf } from "../sql/grouping";
 import { knownInSql } from "../sql/outcome-time";
@@ -17,19 +18,19 @@ const FRACTIONS = array(
 );
 
 function percentilesSql(field: Distribution): Sql {
-  return sql`percentile_disc(${FRACTIONS}) WITHIN GROUP (ORDER BY ${trusted(field)}) FILTER (WHERE ${sampleSql(field)})`;
+  return sql`percentile_disc(${FRACTIONS}) WITHIN GROUP (ORDER BY ${figureSql(field)}) FILTER (WHERE ${sampleSql(field)})`;
 }
 
 function tailSql(field: Distribution, thresholds: number[]): Sql {
   const counts = thresholds.map(
     (threshold) =>
-      sql`count(*) FILTER (WHERE ${trusted(field)} >= ${String(threshold)}::float8 AND ${sampleSql(field)})`,
+      sql`count(*) FILTER (WHERE ${figureSql(field)} >= ${String(threshold)}::float8 AND ${sampleSql(field)})`,
   );
   return sql`ARRAY[${list(counts)}]`;
 }
 
 function logSumsSql(field: Distribution): Sql {
-  const log = sql`ln(1 + ${trusted(field)}::float8)`;
+  const log = sql`ln(1 + ${figureSql(field)}::float8)`;
   const sums = [log, sql`${log} ^ 2`].map((term) => sql`coalesce(sum(${term}) FILTER (WHERE ${sampleSql(field)}), 0)`);
   return sql`ARRAY[${list(sums)}]`;
 }

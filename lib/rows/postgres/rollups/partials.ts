@@ -3,6 +3,7 @@ import { empty, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { refuseTooManyTotals, totalsLimit, type TotalsNeeds } from "@/lib/query/aggregation";
 import type { Distribution, MeasureName } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
+import { figureSql } from "../../sql/conditions";
 import type { Partials } from "../../tally";
 import { measureSql, sampleSql, signedMeasureSql } from "../sql/dialect";
 
@@ -20,14 +21,14 @@ const valuesSql = (value: Sql, field: Distribution): Sql =>
 
 export const RAW_ROWS: PartialSource = {
   sum: measureSql,
-  bytes: (field) => valuesSql(sql`abs(${trusted(field)}::float8)`, field),
+  bytes: (field) => valuesSql(sql`abs(${figureSql(field)}::float8)`, field),
   holds: "values",
 };
 
 /** Rows with a `sign`. */
 export const SIGNED_ROWS: PartialSource = {
   sum: signedMeasureSql,
-  bytes: (field) => valuesSql(sql`sign * abs(${trusted(field)}::float8)`, field),
+  bytes: (field) => valuesSql(sql`sign * abs(${figureSql(field)}::float8)`, field),
   holds: "values",
 };
 

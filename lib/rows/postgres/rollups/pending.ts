@@ -1,12 +1,19 @@
 import { database } from "@/lib/db/session";
 import { type Sql, sql, trusted } from "@/lib/db/sql";
+import { isCallTime } from "@/lib/query/filters";
 import { MEASURES } from "@/lib/query/measures";
 import { ROLLUP_DIMENSIONS } from "@/lib/trace/dimensions";
 import { columnList } from "../row-transfer";
 import type { TraceColumn } from "../trace-columns";
 
-const SUMMED = Object.values(MEASURES).flatMap(({ sum }) => sum ?? []);
-const ONLY_TESTED: TraceColumn[] = ["retry_count", "reported_cost_usd", "unpriced_items"];
+const SUMMED = Object.values(MEASURES).flatMap(({ sum }) => (!sum || isCallTime(sum) ? [] : sum));
+const ONLY_TESTED: TraceColumn[] = [
+  "retry_count",
+  "reported_cost_usd",
+  "unpriced_items",
+  "superseded",
+  "was_throttled",
+];
 
 /** What the rollups need of a row. */
 export const PENDING_COLUMNS: Sql = columnList([

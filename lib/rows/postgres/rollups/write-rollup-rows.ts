@@ -1,7 +1,7 @@
 import { BinaryArray } from "@/lib/db/binary-array";
 import type { Session } from "@/lib/db/session";
 import { arraySql, columnsSql, type Sql, sql, trusted } from "@/lib/db/sql";
-import { DISTRIBUTIONS, MEASURE_NAMES, MEASURES } from "@/lib/query/measures";
+import { DISTRIBUTIONS, isWholeMeasure, MEASURE_NAMES } from "@/lib/query/measures";
 import { Sketch } from "@/lib/query/sketch";
 import { TRACE_COLUMNS } from "../trace-columns";
 import type { DimensionSet } from "./layout";
@@ -11,10 +11,7 @@ import { NO_BIN, type PendingBatch } from "./take-pending";
 import { identityColumns, type StoredRollupRow, takeRollupRows } from "./take-rollup-rows";
 
 /** Sums of fractions need not cancel exactly. */
-const IS_EXACT = MEASURE_NAMES.map((name) => {
-  const { sum } = MEASURES[name];
-  return !sum || TRACE_COLUMNS[sum] !== "float8";
-});
+const IS_EXACT = MEASURE_NAMES.map(isWholeMeasure);
 
 /** Whether a sum of fractions is more than rounding left. A change can be rolled up before its row, and leave only that. */
 const isRemainder = (sum: number, stored = 0): boolean => Math.abs(sum) > 1e-6 + 1e-9 * Math.abs(stored);

@@ -1,5 +1,5 @@
 import { array, epochMs, instant, type Sql, sql, trusted } from "@/lib/db/sql";
-import { conditionsIn } from "../../sql/conditions";
+import { conditionsIn, figureSql } from "../../sql/conditions";
 import type { Dialect } from "../../sql/dialect";
 import { listsIn } from "../../sql/lists";
 import { measuresIn } from "../../sql/measures";
@@ -32,7 +32,7 @@ const POSTGRES: Dialect = {
     sql`CASE WHEN jsonb_typeof(metadata -> ${key}::text) = 'number' THEN (metadata ->> ${key}::text)::float8 END`,
   hasValue: (column) => trusted(`"${column}" IS NOT NULL`),
   edgesReached: (tested, edges) => sql`width_bucket(${tested}::float8, ${array(edges, "float8")})`,
-  signed: (column) => trusted(`sign * ${column}::float8`),
+  signed: (name) => sql`sign * ${figureSql(name)}::float8`,
 };
 
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(POSTGRES);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { inTransaction, type Session } from "@/lib/db/session";
 import { type Sql, sql, trusted } from "@/lib/db/sql";
+import { listChanged } from "../../calls/written-calls";
 import type { RowChange, RowIdentity } from "../../writes";
 import { BACKGROUND_BACKLOG, drainBelow } from "../rollups/backlog";
 import { enqueueSql } from "../rollups/pending";
@@ -60,8 +61,12 @@ export async function changeRows(session: Session, identities: RowIdentity[], ch
       ${enqueueSql(sql`updated`, 1)}`);
   }
   if (columns.includes("timestamp")) await noteMove(session);
+  await listChanged(session, changed);
   return changed.length;
 }
+
+export const amend = (identities: RowIdentity[], changeRow: RowChange): Promise<number> =>
+  inTransaction((session) => changeRows(session, identities, changeRow), "ReadCommitted");
 
 /** Changes rows in a transaction of its own, once the queue has room for them. */
 export async function change(identities: RowIdentity[], changeRow: RowChange, priceVersion?: number): Promise<number> {

@@ -1,5 +1,6 @@
 import { DAY } from "@/lib/base/time-range";
 import { type Sql, sql } from "@/lib/db/sql";
+import { withCallNotes } from "@/lib/trace/call-notes";
 import { type CallField, differenceFrom, identityKey } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
 import type { Expired, RowIdentity, WriteOutcome } from "../../writes";
@@ -48,7 +49,7 @@ export async function insertFirsts(
   const firsts = new Map<string, StoredRow>();
   for (const row of rows) if (!firsts.has(identityKey(row))) firsts.set(identityKey(row), row);
 
-  const taken = await insertNew([...firsts.values()]);
+  const taken = await insertNew(withCallNotes([...firsts.values()]));
   if ("horizon" in taken) {
     const isKept = ({ timestamp }: StoredRow): boolean => timestamp >= taken.horizon;
     const outcomes = await insertFirsts(rows.filter(isKept), insertNew, storedCalls);

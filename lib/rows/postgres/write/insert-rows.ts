@@ -2,6 +2,7 @@ import type { Session } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { CALL_FIELDS, identityKey } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
+import { listInsertedSql } from "../../calls/written-calls";
 import type { Expired, WriteOutcome } from "../../writes";
 import { noteBacklog } from "../rollups/backlog";
 import { BACKLOG_SQL, enqueueSql, PENDING_COLUMNS } from "../rollups/pending";
@@ -25,7 +26,7 @@ async function insertNew(session: Session, rows: StoredRow[], priceVersion: numb
       ORDER BY id COLLATE "C", retry_count
       ON CONFLICT DO NOTHING
       RETURNING id, ${PENDING_COLUMNS}
-    ), queued AS (${enqueueSql(sql`inserted`, 1)})
+    ), queued AS (${enqueueSql(sql`inserted`, 1)}) ${listInsertedSql(rows, sql`inserted`)}
     SELECT (SELECT is_current FROM book), (SELECT horizon FROM book), count(*)::int AS count, ${BACKLOG_SQL} AS backlog,
       CASE WHEN count(*) < ${rows.length} THEN json_agg(retry_count || ':' || id)::text END AS keys
     FROM inserted`);

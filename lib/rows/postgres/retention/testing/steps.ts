@@ -13,7 +13,7 @@ export async function resetData(): Promise<void> {
   if (ARE_ROWS_IN_CLICKHOUSE) await emptyTestTable();
   await changeAndRebuild(async (session) => {
     await session.execute(
-      sql`TRUNCATE traces, pending, span_links, statement_lines, statements, erasures, expired_usage, audit_log`,
+      sql`TRUNCATE traces, pending, written_calls, calls_with_gaps, span_links, statement_lines, statements, erasures, expired_usage, audit_log`,
     );
     await session.execute(
       sql`UPDATE retention SET days = NULL, horizon = DEFAULT, lost_before = DEFAULT, summed_before = DEFAULT, lifts = 0, is_deleting = false`,
