@@ -25,12 +25,14 @@ export function BucketReading({ chart, bucket, at, timezone, marks }: Props): Re
   const comparing = ghostsOf(chart).length > 0;
   const metric = chart.series[0]?.metric ?? "requests";
   const row = chart.totals[at];
-  const notes = [sampleText(metric, row), ...caveatsOf(metric, row).map(({ text }) => text)].filter(Boolean);
+  const notes = [sampleText(metric, row), ...caveatsOf(metric, row).map(({ text }) => text), chart.notes?.[at]].filter(
+    Boolean,
+  );
   const lines = chart.series.map(({ key, label, color, metric, values, previous }) => ({
     key,
     label,
     color,
-    unit: METRICS[metric].unit,
+    unit: metric ? METRICS[metric].unit : chart.unit,
     value: values[at],
     before: previous?.[at],
   }));

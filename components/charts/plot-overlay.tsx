@@ -21,7 +21,7 @@ interface Props {
   label: string;
   timezone: string;
   marks: VersionMark[];
-  rangeMenu(dragged: DraggedRange): ReactNode;
+  rangeMenu?(dragged: DraggedRange): ReactNode;
   /** The ends of the value axis. */
   low: number;
   high: number;
@@ -45,7 +45,7 @@ export function PlotOverlay({ chart, label, timezone, marks, rangeMenu, low, hig
   const { buckets } = chart;
   const [surface, setSurface] = useState<HTMLDivElement | null>(null);
   const returnFocus = (): void => surface?.focus({ preventScroll: true });
-  const { pointed, selected, clear, handlers } = useBucketSelection(buckets);
+  const { pointed, selected, clear, handlers } = useBucketSelection(buckets, rangeMenu !== undefined);
   const crosshair = useCrosshair();
   const at = crosshair === null ? -1 : bucketAt(buckets, crosshair);
   const bucket = buckets[at];
@@ -62,7 +62,7 @@ export function PlotOverlay({ chart, label, timezone, marks, rangeMenu, low, hig
         ref={setSurface}
         role="application"
         aria-roledescription="chart"
-        aria-label={`${label}. Arrow keys read values, Shift selects a range, Enter opens its menu.`}
+        aria-label={`${label}. Arrow keys read values${rangeMenu ? ", Shift selects a range, Enter opens its menu" : ""}.`}
         tabIndex={0}
         className="absolute inset-0 cursor-crosshair touch-pan-y touch-pinch-zoom rounded-xs"
         {...handlers}
@@ -82,7 +82,7 @@ export function PlotOverlay({ chart, label, timezone, marks, rangeMenu, low, hig
             style={{ left: percent(share(selected.first.start)), right: percent(1 - share(selected.last.end)) }}
           >
             {selected.done &&
-              rangeMenu({ range: { from: selected.first.from, to: selected.last.to }, onClose: clear, returnFocus })}
+              rangeMenu?.({ range: { from: selected.first.from, to: selected.last.to }, onClose: clear, returnFocus })}
           </div>
         )}
         {bucket && (

@@ -20,8 +20,8 @@ interface Props {
   label: string;
   timezone: string;
   marks: VersionMark[];
-  /** What can be done with a range once it has been dragged across the chart. */
-  rangeMenu(range: DraggedRange): ReactNode;
+  /** What can be done with a range once it has been dragged across the chart. Without it, none can be. */
+  rangeMenu?(range: DraggedRange): ReactNode;
   /** Named ranges to tint. */
   shaded?: ShadedRange[];
   /** More values for the axis to cover, so that two charts can share a scale. */

@@ -12,7 +12,8 @@ export interface Series {
   key: string;
   label: string;
   color: string;
-  metric: MetricName;
+  /** Absent for a figure that no query gives, which is in the chart's unit. */
+  metric?: MetricName;
   /** One value for each grouped dimension. Null for "other". */
   group: DimensionValue[] | null;
   values: Values;
@@ -28,6 +29,8 @@ export interface TimeSeries {
   unread?: TimeRange;
   /** Each bucket's ungrouped row, for its sample count and companions. */
   totals: (ResultRow | undefined)[];
+  /** What else to say of each bucket. */
+  notes?: string[];
   series: Series[];
   /** The height of the stack in the period before. */
   previousTotal?: Values;

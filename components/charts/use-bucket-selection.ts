@@ -18,7 +18,7 @@ interface BucketSelection {
 }
 
 /** Pointing at a bucket and selecting a run of them, by mouse, touch or keyboard. */
-export function useBucketSelection(buckets: Bucket[]): BucketSelection {
+export function useBucketSelection(buckets: Bucket[], isSelectable: boolean): BucketSelection {
   const [pointed, setPointed] = useState<number | null>(null);
   const [selection, setSelection] = useState<Selection | null>(null);
   const final = buckets.length - 1;
@@ -84,6 +84,6 @@ export function useBucketSelection(buckets: Bucket[]): BucketSelection {
 
   const first = selection && buckets[Math.min(selection.anchor, selection.head)];
   const last = selection && buckets[Math.max(selection.anchor, selection.head)];
-  const selected = selection && first && last ? { first, last, done: selection.done } : null;
+  const selected = isSelectable && selection && first && last ? { first, last, done: selection.done } : null;
   return { pointed, selected, clear: () => setSelection(null), handlers };
 }

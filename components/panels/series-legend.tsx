@@ -27,7 +27,9 @@ export function SeriesLegend({ chart, totals, filters }: Props): ReactElement {
       {series.map(({ key, label, color, metric, group }) => (
         <li key={key} className="flex items-center gap-1.5">
           <Swatch color={color} />
-          {dimensions.length === 0 ? (
+          {!metric ? (
+            label
+          ) : dimensions.length === 0 ? (
             <>
               <MetricLabel metric={metric} row={totals}>
                 {label}

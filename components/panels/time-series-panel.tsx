@@ -29,7 +29,7 @@ export interface TimeSeriesPanelProps extends TimeSeriesQuery {
 function withoutIdleGroups(chart: TimeSeries): TimeSeries {
   if (chart.dimensions.length === 0) return chart;
   const drawn = chart.series.filter(({ metric, values }) =>
-    values.some((value) => (isAdditive(metric) ? value : value !== null)),
+    values.some((value) => (metric && isAdditive(metric) ? value : value !== null)),
   );
   return drawn.length > 0 ? { ...chart, series: drawn } : chart;
 }

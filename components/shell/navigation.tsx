@@ -1,5 +1,6 @@
 "use client";
 
+import { clsx } from "clsx";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useId } from "react";
@@ -27,7 +28,7 @@ export function Navigation({ className }: { className: string }): ReactNode {
     >
       {groups.map(({ label, pages }, at) => (
         <div key={label} role="group" aria-labelledby={`${id}-${at}`}>
-          <p id={`${id}-${at}`} className={GROUP_LABEL}>
+          <p id={`${id}-${at}`} className={clsx(GROUP_LABEL, pages.length === 1 && "md:sr-only")}>
             {label}
           </p>
           {pages.map(({ path, label, icon: Icon, params }) => (
@@ -37,7 +38,7 @@ export function Navigation({ className }: { className: string }): ReactNode {
               ref={path === section ? reveal : undefined}
               prefetch={false}
               aria-current={path === section ? "page" : undefined}
-              className="group flex h-10 items-center gap-2.5 rounded-md px-2 font-medium text-ink-soft -outline-offset-2 hover:bg-subtle hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink md:h-7"
+              className="group flex h-10 items-center gap-2.5 rounded-md px-2 font-medium text-ink-soft -outline-offset-2 hover:bg-subtle hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink md:h-[clamp(1.5rem,5vh_-_0.75rem,1.75rem)]"
             >
               <Icon
                 aria-hidden

@@ -8,12 +8,14 @@ import { FLOATING } from "@/components/ui/styles";
 interface Props {
   title: string;
   description: string;
+  /** Has room for two columns. */
+  double?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** For a long form. It is open for as long as it is rendered. */
-export function WideDialog({ title, description, onClose, children }: Props): ReactElement {
+export function WideDialog({ title, description, double, onClose, children }: Props): ReactElement {
   // It opens from many places, so it has no one trigger for the focus to return to.
   const opener = useRef<Element | null>(null);
   return (
@@ -30,7 +32,11 @@ export function WideDialog({ title, description, onClose, children }: Props): Re
           }}
           onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
           onInteractOutside={(event) => event.preventDefault()}
-          className={clsx(FLOATING, "fixed inset-x-3 top-[6vh] mx-auto max-h-[88vh] max-w-2xl overflow-y-auto p-5")}
+          className={clsx(
+            FLOATING,
+            "fixed inset-x-3 top-[6vh] mx-auto max-h-[88vh] overflow-y-auto p-5",
+            double ? "max-w-5xl" : "max-w-2xl",
+          )}
         >
           <Dialog.Title className="text-[15px] font-semibold tracking-tight wrap-anywhere">{title}</Dialog.Title>
           <Dialog.Description className="mt-1 mb-4 text-ink-muted">{description}</Dialog.Description>

@@ -11,6 +11,7 @@ import {
   ReceiptText,
   Settings,
   Stethoscope,
+  Target,
   Timer,
   Users,
 } from "lucide-react";
@@ -45,6 +46,13 @@ const GROUPS: PageGroup[] = [
       { path: "/latency", label: "Latency", icon: Timer, question: "Time to first token and between tokens" },
       { path: "/limits", label: "Limits", icon: Gauge, question: "429s, their causes and fixes" },
       { path: "/dashboards", label: "Dashboards", icon: LayoutDashboard, question: "What your team watches" },
+      {
+        path: "/objectives",
+        label: "Objectives",
+        icon: Target,
+        question: "Is the promise to users kept?",
+        access: "read-all",
+      },
       {
         path: "/alerts",
         label: "Alerts",

@@ -5,7 +5,7 @@ import { expect, expectAccessible, test } from "../support/test";
 test.use({ productOptions: { env: { TOKENSCOPE_API_KEY: ADMIN_KEY } }, viewport: { width: 1280, height: 720 } });
 
 const GROUPS = {
-  Watch: ["Overview", "Latency", "Limits", "Dashboards", "Alerts"],
+  Watch: ["Overview", "Latency", "Limits", "Dashboards", "Objectives", "Alerts"],
   Investigate: ["Diagnose", "Requests", "Prompts", "Incidents"],
   Money: ["Cost", "Tenants", "Statements"],
   "Set up": ["Settings"],

@@ -85,3 +85,6 @@ export function formatTick(unit: Unit, value: number): string {
 export function formatCount(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** Drops the error that scaling leaves in a float, as in 0.07 × 100. */
+export const withoutNoise = (value: number): number => Number(value.toPrecision(15));

@@ -2,7 +2,7 @@
 
 import { Check, Clock, type LucideIcon, Minus, X } from "lucide-react";
 import Link from "next/link";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import { Panel } from "@/components/panels/panel";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -78,24 +78,26 @@ function EventRow({ event }: { event: AlertEvent }): ReactElement {
   );
 }
 
-export function HistoryPanel(): ReactElement {
-  const rules = useRules().data?.rules ?? [];
-  const [chosen, setChosen] = useState("");
-  const ruleId = rules.some(({ id }) => id === chosen) ? chosen : "";
-  const query = useHistory(ruleId || null);
+interface HistoryProps {
+  /** Null for every rule and objective. */
+  ruleId: string | null;
+  title: string;
+  actions?: ReactNode;
+}
+
+export function AlertHistory({ ruleId, title, actions }: HistoryProps): ReactElement {
+  const query = useHistory(ruleId);
   const events = query.data?.pages.flatMap((page) => page.events) ?? [];
-  const options = [{ value: "", label: "All rules" }, ...rules.map(({ id, name }) => ({ value: id, label: name }))];
   return (
     <Panel
-      title="History"
+      {...{ title, actions }}
       description="The last 90 days, with the result of each message."
-      actions={rules.length > 1 && <Select label="History of" value={ruleId} options={options} onChange={setChosen} />}
       flush
       minHeight={56}
       queries={[query]}
       empty={events.length === 0 && "Nothing has fired."}
     >
-      <RowList label="History">
+      <RowList label={title}>
         {events.map((event) => (
           <EventRow key={event.id} event={event} />
         ))}
@@ -113,5 +115,19 @@ export function HistoryPanel(): ReactElement {
         </div>
       )}
     </Panel>
+  );
+}
+
+export function HistoryPanel(): ReactElement {
+  const rules = useRules().data?.rules ?? [];
+  const [chosen, setChosen] = useState("");
+  const ruleId = rules.some(({ id }) => id === chosen) ? chosen : "";
+  const options = [{ value: "", label: "All rules" }, ...rules.map(({ id, name }) => ({ value: id, label: name }))];
+  return (
+    <AlertHistory
+      title="History"
+      ruleId={ruleId || null}
+      actions={rules.length > 1 && <Select label="History of" value={ruleId} options={options} onChange={setChosen} />}
+    />
   );
 }

@@ -1,14 +1,19 @@
 "use client";
 
 import type { ReactElement } from "react";
+import { ObjectivePanel } from "@/components/features/objectives/objective-panel";
 import { BreakdownTable } from "@/components/panels/breakdown-table";
 import { MetricTile } from "@/components/panels/metric-tile";
 import { PeriodTable } from "@/components/panels/period-table";
 import { TimeSeriesPanel } from "@/components/panels/time-series-panel";
 import type { PanelContent } from "@/lib/features/boards/schemas";
+import { UNTITLED_OBJECTIVE } from "./editor/panel-draft";
 
 /** Draws a board's panel with the components that the other pages use. */
-export function PanelView({ panel: { kind, title, query, chart, labels } }: { panel: PanelContent }): ReactElement {
+export function PanelView({ panel }: { panel: PanelContent }): ReactElement {
+  if (panel.kind === "objective")
+    return <ObjectivePanel id={panel.objective_id} title={panel.title === UNTITLED_OBJECTIVE ? null : panel.title} />;
+  const { kind, title, query, chart, labels } = panel;
   const { metrics, filters, group_by = [], interval, order_by, limit } = query;
   // A panel keeps its last reply and its sort while it loads, which belong to no other query.
   const key = JSON.stringify([metrics, group_by, interval, order_by, limit]);

@@ -1,12 +1,12 @@
 "use client";
 
-import { ArrowLeft } from "lucide-react";
 import Link from "next/link";
 import type { ReactElement } from "react";
 import { diagnoseLink } from "@/components/features/diagnosis/diagnose-link";
 import { DiagnosisSkeleton } from "@/components/features/diagnosis/diagnosis-skeleton";
 import { DiagnosisView } from "@/components/features/diagnosis/diagnosis-view";
 import { PanelError } from "@/components/panels/panel-message";
+import { BackLink } from "@/components/ui/back-link";
 import { formatTime } from "@/components/ui/format-time";
 import { PageHeader } from "@/components/ui/page-header";
 import { CARD } from "@/components/ui/styles";
@@ -56,14 +56,9 @@ export function IncidentPage({ id }: { id: string }): ReactElement {
   const { data, error, isPending, refetch } = useIncident(id);
   return (
     <div aria-busy={isPending} className="grid grid-cols-1 gap-4">
-      <Link
-        href={href("/incidents")}
-        prefetch={false}
-        className="-mb-1 flex items-center gap-1 justify-self-start rounded-sm text-xs text-ink-muted hover:text-ink"
-      >
-        <ArrowLeft aria-hidden className="size-3.5" />
+      <BackLink href={href("/incidents")} className="-mb-1 justify-self-start">
         Incidents
-      </Link>
+      </BackLink>
       {data ? <SavedIncident incident={data} /> : <PageHeader title="Incident" description={"\u00a0"} />}
       {isPending && <DiagnosisSkeleton />}
       {error && !data && (

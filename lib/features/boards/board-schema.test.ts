@@ -5,6 +5,7 @@ import { sentContentSchema } from "./board-schema";
 import { newViewSchema } from "./views/view-schema";
 
 const TABLE = { kind: "table", title: "T", query: { metrics: ["requests"] } };
+const OBJECTIVE = { kind: "objective", title: "O", objective_id: "a-1" };
 const read = (fields) => parse(sentContentSchema, { title: "B", ...fields });
 const withQuery = (kind, query) => ({ panels: [{ ...TABLE, kind, query: { ...TABLE.query, ...query } }] });
 
@@ -29,6 +30,10 @@ test("fills in what is left out, and stores text and filters in one form", () =>
   });
 });
 
+test("an objective's panel holds the objective's id, and no query", () => {
+  expect(read({ panels: [OBJECTIVE] }).panels).toEqual([{ ...OBJECTIVE, id: expect.any(String), width: 6, height: 4 }]);
+});
+
 test.each([
   [{ title: " " }, "title: is empty"],
   [{ title: "x".repeat(121) }, "longer than 120"],
@@ -48,6 +53,10 @@ test.each([
   [{ panels: [{ ...TABLE, height: 2 }] }, "panels.0.height: this kind of panel needs at least 3"],
   [{ panels: [{ ...TABLE, chart: "bar" }] }, "only a time series"],
   [{ panels: [{ ...TABLE, labels: { "a\0": "b" } }] }, "panels.0.labels"],
+  [{ panels: [{ ...OBJECTIVE, objective_id: "../keys" }] }, "panels.0.objective_id: expected the id of an objective"],
+  [{ panels: [{ ...OBJECTIVE, query: TABLE.query }] }, "query"],
+  [{ panels: [{ ...OBJECTIVE, width: 2 }] }, "panels.0.width: this kind of panel needs at least 3"],
+  [{ panels: [{ ...TABLE, objective_id: "a-1" }] }, "objective_id"],
   [withQuery("table", { metrics: ["reqests"] }), "panels.0.query.metrics.0: unknown metric"],
   [withQuery("table", { metrics: [] }), "at least one metric"],
   [withQuery("table", { metrics: Array(21).fill("requests") }), "up to 20 metrics"],

@@ -12,8 +12,9 @@ function soleTenant({ tenant }: Filters): string | null {
 /** The tenant that a board can be shared with: the one that it is filtered to, if no panel names another. */
 export function boardTenant({ defaults, panels }: Pick<BoardContent, "defaults" | "panels">): string | null {
   const tenant = soleTenant(defaults.filters);
-  const agree = panels.every(
-    ({ query: { filters } }) => filters?.tenant === undefined || soleTenant(filters) === tenant,
-  );
+  const agree = panels.every((panel) => {
+    const filters = "query" in panel ? panel.query.filters : undefined;
+    return filters?.tenant === undefined || soleTenant(filters) === tenant;
+  });
   return agree ? tenant : null;
 }

@@ -25,6 +25,7 @@ export const KIND_LIMITS: Record<PanelKind, KindLimits> = {
   time_series: { smallest: { width: 3, height: 3 }, usual: { width: 6, height: 4 }, groups: 25 },
   table: { smallest: { width: 3, height: 3 }, usual: { width: 6, height: 5 }, groups: 1000 },
   figure: { smallest: { width: 2, height: 2 }, usual: { width: 3, height: 2 }, groups: 0 },
+  objective: { smallest: { width: 3, height: 3 }, usual: { width: 6, height: 4 }, groups: 0 },
 };
 
 /** The nearest size that a panel of this kind can have. */

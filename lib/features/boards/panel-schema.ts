@@ -7,7 +7,7 @@ import { lineSchema } from "@/lib/trace/text-schemas";
 import { savedFiltersSchema, titleSchema } from "./field-schemas";
 import { KIND_LIMITS, LARGEST_SIZE, MAX_PANEL_METRICS, MAX_TITLE_LENGTH } from "./limits";
 import { ID_PATTERN, newId } from "./new-id";
-import { type BoardPanel, type BoardQuery, CHART_TYPES, PANEL_KINDS } from "./schemas";
+import { type BoardPanel, type BoardQuery, CHART_TYPES, QUERY_KINDS, type QueryPanel } from "./schemas";
 
 type Fault = [path: string, message: string];
 
@@ -51,7 +51,7 @@ function* seriesFaults(query: BoardQuery): Generator<Fault> {
   if (query.interval === "hour_of_week") yield ["query.interval", "hour_of_week has no time axis. Use a table"];
 }
 
-function* groupFaults({ kind, query }: BoardPanel): Generator<Fault> {
+function* groupFaults({ kind, query }: QueryPanel): Generator<Fault> {
   const { groups } = KIND_LIMITS[kind];
   if ((query.limit ?? 0) > groups) yield ["query.limit", `this kind of panel names up to ${groups} groups`];
   try {
@@ -63,7 +63,7 @@ function* groupFaults({ kind, query }: BoardPanel): Generator<Fault> {
 }
 
 /** What the query API would refuse, and what this kind of panel could not draw truthfully. */
-function* faultsOf(panel: BoardPanel): Generator<Fault> {
+function* queryFaults(panel: QueryPanel): Generator<Fault> {
   const { kind, query, chart, labels = {} } = panel;
   yield* kind === "figure" ? figureFaults(query) : groupFaults(panel);
   if (kind === "time_series") yield* seriesFaults(query);
@@ -71,22 +71,39 @@ function* faultsOf(panel: BoardPanel): Generator<Fault> {
   const shown: string[] = [...query.metrics, ...(query.group_by ?? [])];
   if (Object.keys(labels).some((name) => !shown.includes(name)))
     yield ["labels", "only the query's own metrics and groups can be labelled"];
+}
+
+function* faultsOf(panel: BoardPanel): Generator<Fault> {
+  if (panel.kind !== "objective") yield* queryFaults(panel);
   for (const side of ["width", "height"] as const) {
-    const least = KIND_LIMITS[kind].smallest[side];
+    const least = KIND_LIMITS[panel.kind].smallest[side];
     if (panel[side] < least) yield [side, `this kind of panel needs at least ${least}`];
   }
 }
 
+const frameSchema = z.strictObject({
+  id: z.string().regex(ID_PATTERN, "expected up to 64 letters, digits, - and _").optional(),
+  title: titleSchema,
+  width: z.int().max(LARGEST_SIZE.width).optional().describe("In columns, of 12."),
+  height: z.int().max(LARGEST_SIZE.height).optional().describe("In rows."),
+});
+
+const queryPanelSchema = frameSchema.extend({
+  kind: z.enum(QUERY_KINDS),
+  query: boardQuerySchema,
+  chart: z.enum(CHART_TYPES).optional(),
+  labels: z.partialRecord(z.string(), lineSchema(MAX_TITLE_LENGTH)).optional(),
+});
+
+/** The objective need not exist: a board outlives it, and may come from another Tokenscope. */
+const objectivePanelSchema = frameSchema.extend({
+  kind: z.literal("objective"),
+  objective_id: z.string().regex(ID_PATTERN, "expected the id of an objective"),
+});
+
 export const panelSchema = z
-  .strictObject({
-    id: z.string().regex(ID_PATTERN, "expected up to 64 letters, digits, - and _").optional(),
-    kind: z.enum(PANEL_KINDS),
-    title: titleSchema,
-    query: boardQuerySchema,
-    chart: z.enum(CHART_TYPES).optional(),
-    labels: z.partialRecord(z.string(), lineSchema(MAX_TITLE_LENGTH)).optional(),
-    width: z.int().max(LARGEST_SIZE.width).optional().describe("In columns, of 12."),
-    height: z.int().max(LARGEST_SIZE.height).optional().describe("In rows."),
+  .discriminatedUnion("kind", [queryPanelSchema, objectivePanelSchema], {
+    error: "expected a panel whose kind is time_series, table, figure or objective",
   })
   .transform((given, context): BoardPanel => {
     const { usual } = KIND_LIMITS[given.kind];

@@ -6,7 +6,7 @@ import { metricSchema } from "@/lib/query/query-schema";
 
 // Boards and views as they are stored and given back. What may be sent is looser, and is checked beside this file.
 
-export const PANEL_KINDS = ["time_series", "table", "figure"] as const;
+export const QUERY_KINDS = ["time_series", "table", "figure"] as const;
 export const CHART_TYPES = ["line", "bar", "area"] as const;
 
 const querySchema = z.object({
@@ -19,24 +19,35 @@ const querySchema = z.object({
 });
 export type BoardQuery = z.infer<typeof querySchema>;
 
-const panelSchema = z.object({
+const frameSchema = z.object({
   id: z.string(),
-  kind: z.enum(PANEL_KINDS),
   title: z.string(),
+  width: count.describe("In columns, of 12."),
+  height: count.describe("In rows."),
+});
+
+const queryPanelSchema = frameSchema.extend({
+  kind: z.enum(QUERY_KINDS),
   query: querySchema.describe("A query less its range and time zone, which are the dashboard's."),
   chart: z.enum(CHART_TYPES).optional().describe("How a time series is drawn. Default: lines."),
   labels: z
     .partialRecord(z.union([metricSchema, keptDimensionSchema]), z.string())
     .optional()
     .describe("Shorter names for its metrics and groups."),
-  width: count.describe("In columns, of 12."),
-  height: count.describe("In rows."),
 });
+export type QueryPanel = z.infer<typeof queryPanelSchema>;
+
+/** It holds nothing of the objective but its id, so a board's readers learn only what they may ask for themselves. */
+const objectivePanelSchema = frameSchema.extend({ kind: z.literal("objective"), objective_id: z.string() });
+
+const panelSchema = z.discriminatedUnion("kind", [queryPanelSchema, objectivePanelSchema]);
 export type BoardPanel = z.infer<typeof panelSchema>;
 export type PanelKind = BoardPanel["kind"];
 export type PanelSize = Pick<BoardPanel, "width" | "height">;
+type Unplaced<Panel> = Panel extends unknown ? Omit<Panel, "id" | keyof PanelSize> : never;
 /** What a panel shows. */
-export type PanelContent = Omit<BoardPanel, "id" | keyof PanelSize>;
+export type PanelContent = Unplaced<BoardPanel>;
+export type QueryContent = Unplaced<QueryPanel>;
 
 /** All of a board that people write, and that an export holds. */
 export const contentSchema = z.object({

@@ -1,7 +1,7 @@
 import { METRICS } from "@/lib/query/metrics";
 import { dimensionLabel } from "@/lib/trace/dimensions";
 import { MAX_TITLE_LENGTH } from "./limits";
-import type { BoardQuery, PanelContent } from "./schemas";
+import type { BoardQuery, QueryContent } from "./schemas";
 
 export function titleFor({ metrics, group_by = [] }: BoardQuery): string {
   const what = metrics.map((metric) => METRICS[metric].label).join(", ") || "Panel";
@@ -10,7 +10,7 @@ export function titleFor({ metrics, group_by = [] }: BoardQuery): string {
 }
 
 /** Leaves out what this kind of panel has no use for, and names it after its query if it has no title. */
-export function tidyPanel({ kind, title, query: given, chart, labels = {} }: PanelContent): PanelContent {
+export function tidyPanel({ kind, title, query: given, chart, labels = {} }: QueryContent): QueryContent {
   const { metrics, filters, interval } = given;
   const ungrouped = kind === "figure" ? { metrics: metrics.slice(0, 1), filters } : { metrics, filters, interval };
   const query: BoardQuery = kind !== "figure" && given.group_by?.length ? given : ungrouped;

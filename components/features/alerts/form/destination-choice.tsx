@@ -30,7 +30,7 @@ export function DestinationChoice({ destinations, chosen, onChange }: Props): Re
         ))}
         {destinations.length === 0 && (
           <p className="text-ink-muted">
-            There is no destination, so alerts show only on this page. {who} in Settings.
+            There is no destination, so alerts show only in Tokenscope. {who} in Settings.
           </p>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { defaultMinSample } from "@/lib/features/alerts/check/readings";
 import { type AlertCondition, DEFAULT_WARN_AT } from "@/lib/features/alerts/rules/condition";
 import type { Filters } from "@/lib/query/filters";
+import { withoutNoise } from "@/lib/query/format-value";
 import { type MetricName, METRICS } from "@/lib/query/metrics";
 import type { Dimension } from "@/lib/trace/dimensions";
 
@@ -41,7 +42,6 @@ export function blankDraft(kind: "rule" | "budget", timezone: string): Condition
 
 /** Ratios are typed as percentages. */
 const scaleOf = (metric: MetricName): number => (METRICS[metric].unit === "ratio" ? 100 : 1);
-const withoutNoise = (value: number): number => Number(value.toPrecision(15));
 const percentText = (share: number | null): string => (share === null ? "" : String(withoutNoise(share * 100)));
 
 export function draftOf(condition: AlertCondition): ConditionDraft {

@@ -1,34 +1,11 @@
 "use client";
 
 import type { ReactElement } from "react";
-import { AddFilter } from "@/components/view/bar/add-filter";
-import { FilterChips } from "@/components/view/bar/filter-chips";
-import { useViewSource } from "@/components/view/use-view";
-import { ViewContext, type ViewSource } from "@/components/view/view-context";
-import { DEFAULT_VIEW } from "@/components/view/view-state";
 import { MAX_GROUP_BY } from "@/lib/features/alerts/rules/condition";
 import { COLUMN_DIMENSIONS, type Dimension, dimensionLabel } from "@/lib/trace/dimensions";
 import type { DraftProps } from "./draft";
-import { LABEL, SelectField } from "./fields";
-
-/** The view bar's own filter controls, over the draft's filters rather than the URL's. */
-function FilterField({ draft, onChange }: DraftProps): ReactElement {
-  const outer = useViewSource();
-  const state = { ...DEFAULT_VIEW, from: "now-7d", filters: draft.filters };
-  const update: ViewSource["update"] = (change) => onChange({ filters: change(state).filters ?? state.filters });
-  return (
-    <ViewContext value={{ ...outer, state, fixed: {}, update }}>
-      <div role="group" aria-label="Calls to watch" className="grid gap-1">
-        <span className={LABEL}>Calls to watch</span>
-        <div className="flex min-w-0 flex-wrap items-center gap-2">
-          <AddFilter />
-          <FilterChips />
-          {Object.keys(draft.filters).length === 0 && <span className="text-ink-muted">All model calls</span>}
-        </div>
-      </div>
-    </ViewContext>
-  );
-}
+import { SelectField } from "./fields";
+import { FilterField } from "./filter-field";
 
 export function ScopeFields({ draft, onChange }: DraftProps): ReactElement {
   const { group_by } = draft;
@@ -36,7 +13,7 @@ export function ScopeFields({ draft, onChange }: DraftProps): ReactElement {
   const slots: (Dimension | "")[] = [...group_by, "" as const].slice(0, MAX_GROUP_BY);
   return (
     <>
-      <FilterField {...{ draft, onChange }} />
+      <FilterField name="condition.filters" filters={draft.filters} onChange={(filters) => onChange({ filters })} />
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
         {slots.map((chosen, at) => (
           <SelectField<Dimension | "">

@@ -9,7 +9,7 @@ import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { intersectFilters } from "@/components/view/filter-edits";
 import { useViewSource } from "@/components/view/use-view";
-import type { Board, PanelContent } from "@/lib/features/boards/schemas";
+import type { Board, QueryContent } from "@/lib/features/boards/schemas";
 import { tidyPanel } from "@/lib/features/boards/tidy-panel";
 import { describeFilters } from "../describe-view";
 import { TitleField } from "../form-parts";
@@ -17,7 +17,7 @@ import { SavedMessage } from "../saved-message";
 import { boardKey, boardPath, createBoard, useBoardList } from "../use-boards";
 import { BoardChoice, NEW_BOARD } from "./board-choice";
 
-export function AddPanelForm({ content, onDone }: { content: PanelContent; onDone(): void }): ReactElement {
+export function AddPanelForm({ content, onDone }: { content: QueryContent; onDone(): void }): ReactElement {
   const client = useQueryClient();
   const { state, fixed } = useViewSource();
   const list = useBoardList();

@@ -7,9 +7,9 @@ import { FormEnd } from "@/components/data/form/form-end";
 import { Button } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/segmented";
 import { FLOATING, INPUT } from "@/components/ui/styles";
-import type { BoardPanel, PanelContent } from "@/lib/features/boards/schemas";
-import { tidyPanel, titleFor } from "@/lib/features/boards/tidy-panel";
-import { checkPanel } from "./check-panel";
+import type { BoardPanel } from "@/lib/features/boards/schemas";
+import { type Checked, checkPanel } from "./check-panel";
+import { BLANK_DRAFT, draftOf, panelOf } from "./panel-draft";
 import { PanelFields } from "./panel-fields";
 import { PanelPreview } from "./panel-preview";
 
@@ -20,27 +20,25 @@ interface Props {
   onClose(): void;
 }
 
-const FIRST: PanelContent = { kind: "time_series", title: "", query: { metrics: ["requests"] } };
 const MODES = [
   { value: "form", label: "Form" },
   { value: "json", label: "JSON" },
 ] as const;
 
-/** A title that only names the query goes on following it. */
-const editable = (panel: PanelContent): PanelContent =>
-  panel.title === titleFor(panel.query) ? { ...panel, title: "" } : panel;
-
 export function PanelEditor({ original, onApply, onClose }: Props): ReactElement {
-  const [content, setContent] = useState(original ? editable(original) : FIRST);
+  const [draft, setDraft] = useState(original ? draftOf(original) : BLANK_DRAFT);
   const [typed, setTyped] = useState<string | null>(null);
   const [opener] = useState(() => document.activeElement);
-  const json = typed ?? JSON.stringify(tidyPanel(content), null, 2);
-  const checked = checkPanel(json, original, typed === null);
+  const json = typed ?? JSON.stringify(panelOf(draft), null, 2);
+  const checked: Checked =
+    typed === null && draft.kind === "objective" && !draft.objective_id
+      ? { fault: "Choose an objective." }
+      : checkPanel(json, original, typed === null);
 
   function type(text: string): void {
     setTyped(text);
     const { panel } = checkPanel(text);
-    if (panel) setContent(editable(panel));
+    if (panel) setDraft(draftOf(panel));
   }
 
   return (
@@ -61,7 +59,7 @@ export function PanelEditor({ original, onApply, onClose }: Props): ReactElement
               {original ? "Edit panel" : "New panel"}
             </Dialog.Title>
             {typed === null ? (
-              <PanelFields content={content} onChange={setContent} />
+              <PanelFields draft={draft} onChange={setDraft} />
             ) : (
               <textarea
                 aria-label="Panel as JSON"

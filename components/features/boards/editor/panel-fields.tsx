@@ -1,70 +1,68 @@
 "use client";
 
 import type { ReactElement } from "react";
-import { canStack } from "@/components/charts/metric-traits";
+import { ErrorText } from "@/components/data/form/error-text";
+import { useObjectives } from "@/components/features/objectives/use-objectives";
 import { Segmented } from "@/components/ui/segmented";
 import { Select } from "@/components/ui/select";
-import type { BoardQuery, PanelContent, PanelKind } from "@/lib/features/boards/schemas";
-import { tidyPanel } from "@/lib/features/boards/tidy-panel";
-import { INTERVALS } from "@/lib/query/query";
-import { type Dimension, dimensionLabel } from "@/lib/trace/dimensions";
+import type { PanelKind } from "@/lib/features/boards/schemas";
 import { FIELD, TitleField } from "../form-parts";
-import { FilterField } from "./filter-field";
-import { findDimensions, findMetrics, metricLabel } from "./find-names";
-import { NameList } from "./name-list";
-import { RankingFields } from "./ranking-fields";
+import { type PanelDraft, panelOf } from "./panel-draft";
+import { QueryFields } from "./query-fields";
 
 const KINDS = [
   { value: "time_series", label: "Time series" },
   { value: "table", label: "Table" },
   { value: "figure", label: "Single figure" },
+  { value: "objective", label: "Objective" },
 ] as const;
 
-const CHARTS = [
-  { value: "line", label: "Lines" },
-  { value: "bar", label: "Bars" },
-  { value: "area", label: "Areas" },
-] as const;
-
-function intervalsOf(kind: PanelKind): { value: NonNullable<BoardQuery["interval"]> | ""; label: string }[] {
-  const fixed = INTERVALS.map((value) => ({ value, label: value }));
-  return kind === "table"
-    ? [
-        { value: "", label: "Whole range" },
-        { value: "auto", label: "Automatic" },
-        ...fixed,
-        { value: "hour_of_week", label: "Hour of week" },
-      ]
-    : [{ value: "", label: "Automatic" }, { value: "auto", label: "Automatic, finest" }, ...fixed];
+function ObjectiveChoice({ id, onChange }: { id: string; onChange(id: string): void }): ReactElement {
+  const { data, error } = useObjectives();
+  const options = (data?.objectives ?? []).map(({ id, name }) => ({ value: id, label: name }));
+  const isListed = options.some(({ value }) => value === id);
+  return (
+    <div className={FIELD}>
+      Objective
+      <Select
+        label="Objective to show"
+        value={id}
+        options={isListed ? options : [{ value: id, label: "Choose one…" }, ...options]}
+        onChange={onChange}
+        className="justify-self-start"
+      />
+      <ErrorText error={error} />
+      <p className="font-normal text-ink-muted">
+        {data?.objectives.length === 0
+          ? "There is none yet. Make one on the Objectives page."
+          : "It keeps its own window and filters, whatever the dashboard’s are."}
+      </p>
+    </div>
+  );
 }
 
 export function PanelFields({
-  content,
+  draft,
   onChange,
 }: {
-  content: PanelContent;
-  onChange(next: PanelContent): void;
+  draft: PanelDraft;
+  onChange(next: PanelDraft): void;
 }): ReactElement {
-  const { kind, query } = content;
-  const { group_by = [] } = query;
-  const ask = (change: Partial<BoardQuery>): void => onChange({ ...content, query: { ...query, ...change } });
+  const { kind, query } = draft;
+  const change = (fields: Partial<PanelDraft>): void => onChange({ ...draft, ...fields });
 
-  function regroup(next: Dimension[]): void {
-    const orphaned = group_by.some((each) => !next.includes(each) && query.order_by?.replace(/^-/, "") === each);
-    ask({ group_by: next, order_by: orphaned ? undefined : query.order_by });
-  }
   function changeKind(next: PanelKind): void {
     const interval = query.interval === "hour_of_week" ? undefined : query.interval;
-    onChange({ ...content, kind: next, query: { ...query, interval } });
+    change({ kind: next, query: { ...query, interval } });
   }
 
   return (
     <div className="grid grid-cols-1 content-start gap-4">
       <TitleField
         label="Panel title"
-        value={content.title}
-        placeholder={tidyPanel({ ...content, title: "" }).title}
-        onChange={(title) => onChange({ ...content, title })}
+        value={draft.title}
+        placeholder={kind === "objective" ? "The objective’s name" : panelOf({ ...draft, title: "" }).title}
+        onChange={(title) => change({ title })}
       />
       <Segmented
         label="Kind of panel"
@@ -73,48 +71,11 @@ export function PanelFields({
         onChange={changeKind}
         className="justify-self-start"
       />
-      <NameList
-        legend={kind === "figure" ? "Metric" : "Metrics"}
-        noun="metric"
-        single={kind === "figure"}
-        chosen={tidyPanel(content).query.metrics}
-        labelOf={metricLabel}
-        find={findMetrics}
-        onChange={(metrics) => ask({ metrics })}
-      />
-      {kind !== "figure" && (
-        <>
-          <NameList
-            legend="Group by"
-            noun="dimension"
-            chosen={group_by}
-            labelOf={dimensionLabel}
-            find={findDimensions}
-            onChange={regroup}
-          />
-          {group_by.length > 0 && <RankingFields {...{ kind, query }} onChange={ask} />}
-          <div className="flex flex-wrap items-end gap-2">
-            <div className={FIELD}>
-              Interval
-              <Select
-                label="Interval"
-                value={query.interval ?? ""}
-                options={intervalsOf(kind)}
-                onChange={(next) => ask({ interval: next || undefined })}
-              />
-            </div>
-            {kind === "time_series" && canStack(query.metrics, group_by.length > 0) && (
-              <Segmented
-                label="Drawn as"
-                value={content.chart ?? "line"}
-                options={CHARTS}
-                onChange={(chart) => onChange({ ...content, chart })}
-              />
-            )}
-          </div>
-        </>
+      {kind === "objective" ? (
+        <ObjectiveChoice id={draft.objective_id} onChange={(objective_id) => change({ objective_id })} />
+      ) : (
+        <QueryFields content={{ ...draft, kind }} onChange={change} />
       )}
-      <FilterField filters={query.filters ?? {}} onChange={(filters) => ask({ filters })} />
     </div>
   );
 }

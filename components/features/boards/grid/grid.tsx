@@ -8,9 +8,11 @@ export const ROW_HEIGHT = 62;
 export const GAP = 12;
 
 export function Grid({ panels, children }: { panels: BoardPanel[]; children: ReactNode }): ReactElement {
-  const plain = panels.filter(({ query }) => !query.filters && !query.group_by && !query.interval);
+  const plain = panels
+    .flatMap((panel) => ("query" in panel ? [panel.query] : []))
+    .filter((query) => !query.filters && !query.group_by && !query.interval);
   return (
-    <SharedMetrics metrics={plain.flatMap(({ query }) => query.metrics)}>
+    <SharedMetrics metrics={plain.flatMap((query) => query.metrics)}>
       <ul aria-label="Panels" className="grid auto-rows-[62px] grid-cols-12 gap-3">
         {children}
       </ul>

@@ -16,7 +16,7 @@ import { PAGES } from "@/components/view/pages";
 import { useView, useViewSource } from "@/components/view/use-view";
 import { readView } from "@/components/view/view-state";
 import type { SavedView } from "@/lib/features/boards/schemas";
-import { DeleteDialog } from "../delete-dialog";
+import { DeleteDialog } from "@/components/data/form/delete-dialog";
 import { describeView } from "../describe-view";
 import { TitleField } from "../form-parts";
 import { ShareChoice } from "../share-choice";

@@ -9,7 +9,7 @@ import { useMay } from "@/components/data/caller";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { type Board, contentOf } from "@/lib/features/boards/schemas";
-import { DeleteDialog } from "../delete-dialog";
+import { DeleteDialog } from "@/components/data/form/delete-dialog";
 import { NameForm } from "../name-form";
 import { boardKey, boardPath, copyTitle, createBoard } from "../use-boards";
 import { ShareBoard } from "./share-board";

@@ -4,11 +4,11 @@ import type { ReactElement } from "react";
 import { ApiError } from "@/components/data/api";
 import { useMay } from "@/components/data/caller";
 import { PanelError } from "@/components/panels/panel-message";
+import { BackLink } from "@/components/ui/back-link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Skeleton } from "@/components/ui/skeleton";
 import { CARD } from "@/components/ui/styles";
 import { useBoard } from "../use-boards";
-import { BackLink } from "./back-link";
 import { keptDraft } from "./kept-draft";
 import { OpenBoard } from "./open-board";
 
@@ -22,7 +22,7 @@ export function BoardPage({ id }: { id: string }): ReactElement {
   return (
     <div aria-busy={isPending} className="grid grid-cols-1 gap-4">
       <div className="-mb-1 flex">
-        <BackLink />
+        <BackLink href="/dashboards">Dashboards</BackLink>
       </div>
       <PageHeader title="Dashboard" description={"\u00a0"} />
       {error ? (

@@ -4,6 +4,7 @@ import { TriangleAlert } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactElement, type ReactNode, useEffect, useState } from "react";
 import { useMay } from "@/components/data/caller";
+import { BackLink } from "@/components/ui/back-link";
 import { Badge } from "@/components/ui/badge";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -16,7 +17,6 @@ import { EditableGrid } from "../grid/editable-grid";
 import { putPanel } from "../grid/panel-edits";
 import { TenantBadge } from "../tenant-badge";
 import { boardPath } from "../use-boards";
-import { BackLink } from "./back-link";
 import { BoardActions } from "./board-actions";
 import { DefaultsLine } from "./defaults-line";
 import { EditBar } from "./edit-bar";
@@ -83,7 +83,7 @@ export function OpenBoard({ board, deleted }: { board: Board; deleted: boolean }
       {/* A change made while a save is on its way would be lost when it lands. */}
       <div inert={saving} className="grid grid-cols-1 gap-4">
         <div className="-mb-1 flex flex-wrap items-center justify-between gap-x-4 gap-y-3">
-          <BackLink />
+          <BackLink href="/dashboards">Dashboards</BackLink>
           {ready && (
             <DefaultsLine
               defaults={content.defaults}

@@ -1,19 +1,19 @@
 import { type MetricName, METRICS } from "@/lib/query/metrics";
-import type { Board, BoardPanel, PanelContent } from "../schemas";
+import type { Board, QueryContent, QueryPanel } from "../schemas";
 
-type Unnamed = Omit<BoardPanel, "id">;
-type Extras = Pick<PanelContent, "chart" | "labels"> & { width?: number };
+type Unnamed = Omit<QueryPanel, "id">;
+type Extras = Pick<QueryContent, "chart" | "labels"> & { width?: number };
 
 export function figure(metric: MetricName, title = METRICS[metric].label): Unnamed {
   return { kind: "figure", title, query: { metrics: [metric] }, width: 2, height: 2 };
 }
 
-export function series(title: string, query: PanelContent["query"], extras: Extras = {}): Unnamed {
+export function series(title: string, query: QueryContent["query"], extras: Extras = {}): Unnamed {
   return { kind: "time_series", title, query, width: 4, height: 4, ...extras };
 }
 
 /** Tall enough for seven groups and "other". */
-export function table(title: string, query: PanelContent["query"], extras: Extras = {}): Unnamed {
+export function table(title: string, query: QueryContent["query"], extras: Extras = {}): Unnamed {
   return { kind: "table", title, query: { limit: 7, ...query }, width: 6, height: 6, ...extras };
 }
 

@@ -2,14 +2,16 @@
 
 import { Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
-import { FormEnd } from "@/components/data/form/form-end";
-import { useAction } from "@/components/data/use-action";
+import { FormEnd } from "./form-end";
+import { useAction } from "../use-action";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 
 interface Props {
   noun: string;
   name: string;
+  /** What else follows from it. */
+  consequence?: string;
   onDelete(): Promise<unknown>;
 }
 
@@ -24,11 +26,11 @@ function Confirmation({ noun, onDelete, onCancel }: Omit<Props, "name"> & { onCa
   );
 }
 
-export function DeleteDialog({ noun, name, onDelete }: Props): ReactElement {
+export function DeleteDialog({ noun, name, consequence = "", onDelete }: Props): ReactElement {
   return (
     <FormDialog
       title={`Delete this ${noun}?`}
-      description={`“${name}” goes for good, for everyone. No trace row is touched.`}
+      description={`“${name}” goes for good, for everyone. No trace row is touched. ${consequence}`}
       trigger={
         <Button size="sm" variant="ghost" aria-label={`Delete ${name}`} title="Delete">
           <Trash2 aria-hidden />

@@ -1,0 +1,39 @@
+"use client";
+
+import type { ReactElement } from "react";
+import { useFieldError } from "@/components/data/form/form";
+import { AddFilter } from "@/components/view/bar/add-filter";
+import { FilterChips } from "@/components/view/bar/filter-chips";
+import { useViewSource } from "@/components/view/use-view";
+import { ViewContext, type ViewSource } from "@/components/view/view-context";
+import { DEFAULT_VIEW } from "@/components/view/view-state";
+import type { Filters } from "@/lib/query/filters";
+import { LABEL } from "./fields";
+
+interface Props {
+  /** Its path in the request. */
+  name: string;
+  filters: Filters;
+  onChange(filters: Filters): void;
+}
+
+/** The view bar's own filter controls, over the draft's filters rather than the URL's. */
+export function FilterField({ name, filters, onChange }: Props): ReactElement {
+  const { message } = useFieldError(name);
+  const outer = useViewSource();
+  const state = { ...DEFAULT_VIEW, from: "now-7d", filters };
+  const update: ViewSource["update"] = (change) => onChange(change(state).filters ?? filters);
+  return (
+    <ViewContext value={{ ...outer, state, fixed: {}, update }}>
+      <div role="group" aria-label="Calls to watch" className="grid gap-1">
+        <span className={LABEL}>Calls to watch</span>
+        <div className="flex min-w-0 flex-wrap items-center gap-2">
+          <AddFilter />
+          <FilterChips />
+          {Object.keys(filters).length === 0 && <span className="text-ink-muted">All model calls</span>}
+        </div>
+        {message}
+      </div>
+    </ViewContext>
+  );
+}
