@@ -29,8 +29,12 @@ const CLICKHOUSE: Dialect = {
   metadataNumber: (key) =>
     sql`if(substring(metadata_types, greatest(1, indexOf(mapKeys(metadata), ${key})), 1) = 'n', toFloat64OrNull(metadata[${key}]), NULL)`,
   hasValue: (column) => trusted(`"${column === "metadata" ? "metadata_types" : column}" IS NOT NULL`),
-  edgesReached: (tested, edges) =>
-    sql`if(${tested} IS NULL, NULL, arrayCount(edge -> edge <= assumeNotNull(${tested}), ${edges}))`,
+  // A lambda over the edges would copy them all for every row.
+  edgesReached(tested, edges) {
+    const floors = sql`CAST(${[-Number.MAX_SAFE_INTEGER, ...edges]} AS Array(Float64))`;
+    const counts = Array.from({ length: edges.length + 1 }, (_, count) => count);
+    return sql`if(${tested} IS NULL, NULL, transform(roundDown(toFloat64(assumeNotNull(${tested})), ${floors}), ${floors}, ${counts}, 0))`;
+  },
   signed: (name) =>
     name.endsWith("_nanos") ? sql`toInt128(sign * ${figureSql(name)})` : sql`sign * ${figureSql(name)}`,
 };
