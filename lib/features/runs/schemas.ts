@@ -46,3 +46,19 @@ export type Run = z.infer<typeof runSchema>;
 
 export const runPageSchema = z.object({ rows: z.array(runSchema), next_cursor: z.string().nullable() });
 export type RunPage = z.infer<typeof runPageSchema>;
+
+const toolSchema = z.object({
+  name: z.string().nullable(),
+  calls: count,
+  failures: count.describe("Calls that ended as error, rate_limited, timeout or partial."),
+  failure_rate: z.number(),
+  duration_ms_p50: milliseconds,
+  duration_ms_p95: milliseconds.describe("Over every timed call, whatever its outcome."),
+});
+export type Tool = z.infer<typeof toolSchema>;
+
+export const toolsSchema = z.object({
+  tools: z.array(toolSchema).describe("The 100 that were called most."),
+  tool_count: count.describe("How many different tools were called."),
+});
+export type Tools = z.infer<typeof toolsSchema>;

@@ -22,10 +22,12 @@ export type RunRow = RowWith<(typeof RUN_COLUMNS)[number]>;
 
 const FAILURES: Status[] = ["error", "rate_limited", "timeout", "partial"];
 
-const endOf = ({ timestamp, duration_ms }: RunRow): number => timestamp + (duration_ms ?? 0);
+export const hasFailed = ({ status }: Pick<RunRow, "status">): boolean => FAILURES.includes(status);
+
+export const endOf = ({ timestamp, duration_ms }: RunRow): number => timestamp + (duration_ms ?? 0);
 
 /** Ids compare by their bytes, as in the stores. */
-const byTime = (a: RunRow, b: RunRow): number =>
+export const byTime = (a: RunRow, b: RunRow): number =>
   a.timestamp - b.timestamp || Buffer.compare(Buffer.from(a.id), Buffer.from(b.id)) || a.retry_count - b.retry_count;
 
 const isUnpriced = (row: RunRow): boolean =>
@@ -89,7 +91,7 @@ export function summariseRun(unordered: RunRow[]): Run | null {
     ...(Object.fromEntries(CALL_DIMENSIONS.map((name) => [name, first[name]])) as Pick<Run, CallDimension>),
     turns: calls.length,
     tool_calls: tools.length,
-    tool_errors: tools.filter(({ status }) => FAILURES.includes(status)).length,
+    tool_errors: tools.filter(hasFailed).length,
     // A step's cost and tokens repeat those of the rows below it.
     cost_usd: dollars(knownSum([...attempts, ...tools], "cost_nanos")),
     unpriced_requests: attempts.filter(isUnpriced).length,
