@@ -15,6 +15,8 @@ interface Props<Row> {
   columns: TableColumn<Row>[];
   rowKey(row: Row): string;
   defaultSort?: TableSort;
+  /** For rows that the server sorts: the order that they are in, and the keys that it can sort by. */
+  served?: { sort: TableSort; keys: readonly string[] };
   onSort?(sort: TableSort): void;
   /** Rows that stay at the bottom, such as "other". */
   pinned?(row: Row): boolean;
@@ -34,7 +36,7 @@ function Heading<Row>({
 }: {
   column: TableColumn<Row>;
   sort?: TableSort;
-  onSort(sort: TableSort): void;
+  onSort?(sort: TableSort): void;
 }): ReactElement {
   const { key, label, numeric = false, hint } = column;
   if (column.controls) {
@@ -46,13 +48,15 @@ function Heading<Row>({
   }
   const active = sort?.key === key;
   const order = active ? (sort.descending ? "descending" : "ascending") : undefined;
-  const button = (
+  const button = onSort ? (
     <SortButton
       {...{ order, numeric }}
       onClick={() => onSort({ key, descending: active ? !sort.descending : numeric })}
     >
       {label}
     </SortButton>
+  ) : (
+    <span>{label}</span>
   );
   return (
     <th
@@ -72,18 +76,21 @@ export function DataTable<Row>({
   columns,
   rowKey,
   defaultSort,
+  served,
   onSort,
   pinned,
   footer,
 }: Props<Row>): ReactElement {
   const [chosen, setChosen] = useState<TableSort>();
-  const sort = columns.some(({ key }) => key === chosen?.key) ? chosen : defaultSort;
-  const sorted = sortRows(
-    rows,
-    columns.find(({ key }) => key === sort?.key),
-    sort?.descending ?? false,
-    pinned,
-  );
+  const sort = served?.sort ?? (columns.some(({ key }) => key === chosen?.key) ? chosen : defaultSort);
+  const sorted = served
+    ? rows
+    : sortRows(
+        rows,
+        columns.find(({ key }) => key === sort?.key),
+        sort?.descending ?? false,
+        pinned,
+      );
   const shown = columns.filter(({ csvOnly }) => !csvOnly);
   const rowStyle = clsx("bg-surface", shown.at(-1)?.controls ? KEEP_LAST : KEEP_FIRST);
 
@@ -99,7 +106,11 @@ export function DataTable<Row>({
           <thead>
             <tr className={rowStyle}>
               {shown.map((column) => (
-                <Heading key={column.key} {...{ column, sort }} onSort={choose} />
+                <Heading
+                  key={column.key}
+                  {...{ column, sort }}
+                  onSort={!served || served.keys.includes(column.key) ? choose : undefined}
+                />
               ))}
             </tr>
           </thead>

@@ -8,6 +8,7 @@ import { useMay } from "@/components/data/caller";
 import { useStatus } from "@/components/data/use-status";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { isOfOneTrace } from "@/components/view/addresses";
 import { EmptyRangeNotice } from "@/components/view/bar/empty-range-notice";
 import { useViewSource } from "@/components/view/use-view";
 import { RetentionNotice } from "./retention-notice";
@@ -16,8 +17,8 @@ function DataNotice(): ReactNode {
   const { data } = useStatus();
   const maySend = useMay("ingest");
   const pathname = usePathname();
-  // One request's page and the list of dashboards do not depend on the time range.
-  if (pathname.startsWith("/requests/") || pathname === "/dashboards" || !data) return null;
+  // The list of dashboards does not depend on the time range.
+  if (isOfOneTrace(pathname) || pathname === "/dashboards" || !data) return null;
   if (data.first_row_at && data.last_row_at) {
     return <EmptyRangeNotice firstRow={Date.parse(data.first_row_at)} lastRow={Date.parse(data.last_row_at)} />;
   }

@@ -23,9 +23,16 @@ export function nameInPath(base: string, pathname: string, params: Pick<URLSearc
   }
 }
 
+/** Whether this is the page of one request or run, which does not depend on the time range. */
+export const isOfOneTrace = (pathname: string): boolean => /^\/(requests|runs)\//.test(pathname);
+
 export const tenantLink = (tenant: string): NamedLink => namedLink("/tenants/", tenant);
 
 export const requestLink = (id: string): NamedLink => namedLink("/requests/", id);
+
+export const runLink = (traceId: string): NamedLink => namedLink("/runs/", traceId);
+
+export const sessionLink = (session: string): NamedLink => namedLink("/sessions/", session);
 
 type RowIdentity = Pick<ApiRow, "id" | "retry_count">;
 

@@ -14,6 +14,7 @@ import {
   Target,
   Timer,
   Users,
+  Workflow,
 } from "lucide-react";
 import { useCaller } from "@/components/data/caller";
 import { type Access, may } from "@/lib/base/access/caller";
@@ -67,6 +68,7 @@ const GROUPS: PageGroup[] = [
     pages: [
       { path: "/diagnose", label: "Diagnose", icon: Stethoscope, question: "Why did it change?", params: PICK_PARAMS },
       { path: "/requests", label: "Requests", icon: List, question: "Every call" },
+      { path: "/runs", label: "Runs", icon: Workflow, question: "Agents’ turns, tools and cost" },
       { path: "/prompts", label: "Prompts", icon: MessageSquareText, question: "Version by version" },
       { path: "/incidents", label: "Incidents", icon: Bookmark, question: "Saved diagnoses", access: "read-all" },
     ],

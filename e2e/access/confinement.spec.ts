@@ -57,6 +57,7 @@ const PROBES = [
       (rest) => `traces${rest}`,
     ),
     ...["call-9", "req-9", "trace-2"].map((id) => `traces/${id}`),
+    ...["runs/trace-2", "tools"],
     ...["sample", "versions", ...ADVICE.map((name) => `advice/${name}`)].map((path) => `${path}?${SCOPE}`),
     ...["", "?format=csv", "?tenant=rival", "?tenant="].map((rest) => `statements/2026-03${rest}`),
     "statements",
@@ -108,6 +109,7 @@ test("another tenant's data changes no answer that a confined key gets", async (
   await post(trafficOf("rival"));
   await closeMonth();
   await post([{ id: "late", tenant: "rival", timestamp: START, model: "gpt-4o", input_tokens: 5, output_tokens: 5 }]);
+  await post([{ kind: "tool", name: "rival", tenant: "rival", timestamp: START }]);
   await asAdmin(url, "POST", "/api/v1/dashboards", { title: "rival" });
   await asAdmin(url, "POST", "/api/v1/dashboards", {
     title: "Raise the price",

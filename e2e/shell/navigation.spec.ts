@@ -6,7 +6,7 @@ test.use({ productOptions: { env: { TOKENSCOPE_API_KEY: ADMIN_KEY } }, viewport:
 
 const GROUPS = {
   Watch: ["Overview", "Latency", "Limits", "Dashboards", "Objectives", "Alerts"],
-  Investigate: ["Diagnose", "Requests", "Prompts", "Incidents"],
+  Investigate: ["Diagnose", "Requests", "Runs", "Prompts", "Incidents"],
   Money: ["Cost", "Tenants", "Statements"],
   "Set up": ["Settings"],
 };
@@ -45,7 +45,7 @@ test("a group with nothing that the caller may open is hidden", async ({ page, p
   const navigation = await open(page, (await makeKey(product.url, "read", "acme")).key);
   await expectGroups(navigation, "link", {
     Watch: ["Overview", "Latency", "Limits", "Dashboards"],
-    Investigate: ["Diagnose", "Requests", "Prompts"],
+    Investigate: ["Diagnose", "Requests", "Runs", "Prompts"],
     Money: GROUPS.Money,
   });
 });

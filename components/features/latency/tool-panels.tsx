@@ -8,6 +8,7 @@ import type { Dimension } from "@/lib/trace/dimensions";
 const BY_TOOL = {
   filters: { kind: "tool" },
   group_by: ["name"] as Dimension[],
+  description: "Times leave out errors. Runs has them with every outcome.",
   empty: "No timed tool calls. Send rows with `kind: tool`, a `name` and `duration_ms`.",
 };
 

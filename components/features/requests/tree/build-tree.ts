@@ -1,7 +1,13 @@
 import type { ApiRow } from "@/lib/trace/present";
 
-export interface TreeLine {
-  row: ApiRow;
+/** What a line shows of its row. */
+export type RowOutline = Pick<
+  ApiRow,
+  "id" | "retry_count" | "parent_id" | "timestamp" | "kind" | "name" | "model" | "status" | "duration_ms"
+>;
+
+export interface TreeLine<Row extends RowOutline = RowOutline> {
+  row: Row;
   depth: number;
   /** How many of the lines that follow lie under this one. */
   descendants: number;
@@ -11,9 +17,9 @@ export interface TreeLine {
   fault: "missing_parent" | "cycle" | null;
 }
 
-interface TreeNode extends TreeLine {
-  parent?: TreeNode;
-  children: TreeNode[];
+interface TreeNode<Row extends RowOutline = RowOutline> extends TreeLine<Row> {
+  parent?: TreeNode<Row>;
+  children: TreeNode<Row>[];
 }
 
 /** Attempts share an id, so a child goes under the last one that had started by then. */
@@ -46,10 +52,10 @@ function breakCycles(nodes: TreeNode[]): void {
 }
 
 /** Every row once, each after its parent, siblings in order of time. It never recurses, so any depth is safe. */
-export function buildTree(rows: ApiRow[]): TreeLine[] {
+export function buildTree<Row extends RowOutline>(rows: Row[]): TreeLine<Row>[] {
   const first = rows.reduce((least, row) => Math.min(least, Date.parse(row.timestamp)), Infinity);
   const nodes = rows
-    .map((row): TreeNode => ({
+    .map((row): TreeNode<Row> => ({
       row,
       depth: 0,
       descendants: 0,
@@ -61,9 +67,9 @@ export function buildTree(rows: ApiRow[]): TreeLine[] {
   linkParents(nodes);
   breakCycles(nodes);
 
-  const stack: TreeNode[] = [];
+  const stack: TreeNode<Row>[] = [];
   for (const node of nodes.toReversed()) (node.parent?.children ?? stack).push(node);
-  const lines: TreeNode[] = [];
+  const lines: TreeNode<Row>[] = [];
   for (let node = stack.pop(); node; node = stack.pop()) {
     node.depth = node.parent ? node.parent.depth + 1 : 0;
     lines.push(node);
@@ -74,8 +80,8 @@ export function buildTree(rows: ApiRow[]): TreeLine[] {
 }
 
 /** The lines that no collapsed line hides. */
-export function visibleLines(lines: TreeLine[], isCollapsed: (line: TreeLine) => boolean): TreeLine[] {
-  const shown: TreeLine[] = [];
+export function visibleLines<Line extends TreeLine>(lines: Line[], isCollapsed: (line: Line) => boolean): Line[] {
+  const shown: Line[] = [];
   for (let at = 0, line = lines[0]; line; line = lines[at]) {
     shown.push(line);
     at += 1 + (isCollapsed(line) ? line.descendants : 0);

@@ -1,8 +1,11 @@
 "use client";
 
+import Link from "next/link";
 import { type ReactNode, useMemo } from "react";
 import { Panel } from "@/components/panels/panel";
-import { rowKey } from "@/components/view/addresses";
+import { Button } from "@/components/ui/button";
+import { rowKey, runLink } from "@/components/view/addresses";
+import { useView } from "@/components/view/use-view";
 import { formatCount } from "@/lib/query/format-value";
 import type { ApiRow } from "@/lib/trace/present";
 import { useRequestRows } from "../use-request-rows";
@@ -25,6 +28,7 @@ interface Props {
 
 /** Nothing is shown for a trace that is only this request. */
 export function ToolLoop({ traceId, current, onSelect }: Props): ReactNode {
+  const { href } = useView();
   const query = useRequestRows(traceId);
   const { data } = query;
   const lines = useMemo(
@@ -39,6 +43,15 @@ export function ToolLoop({ traceId, current, onSelect }: Props): ReactNode {
     <Panel
       title="Tool loop"
       description={data && summary(lines, data.truncated ?? false)}
+      actions={
+        lines.some(({ row }) => row.kind === "llm") && (
+          <Button asChild size="sm">
+            <Link href={href(...runLink(traceId))} prefetch={false}>
+              Open the run
+            </Link>
+          </Button>
+        )
+      }
       queries={[query]}
       minHeight={0}
     >

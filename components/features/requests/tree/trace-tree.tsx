@@ -5,23 +5,23 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { rowKey } from "@/components/view/addresses";
 import { formatCount } from "@/lib/query/format-value";
-import type { ApiRow } from "@/lib/trace/present";
 import { TimeAxis } from "../timing/time-axis";
-import { type TreeLine, visibleLines } from "./build-tree";
+import { type RowOutline, type TreeLine, visibleLines } from "./build-tree";
 import { FAILED_FILL, KIND_LOOKS, TRACK_WIDTH, TreeRow } from "./tree-row";
 
-const LINES_AT_ONCE = 1200;
 const LEGEND = [...Object.values(KIND_LOOKS), { label: "Failed", fill: FAILED_FILL }];
 
-interface Props {
-  lines: TreeLine[];
+interface Props<Row extends RowOutline> {
+  lines: TreeLine<Row>[];
   currentKey: string;
-  onSelect(row: ApiRow): void;
+  linesAtOnce?: number;
+  onSelect(row: Row): void;
 }
 
-export function TraceTree({ lines, currentKey, onSelect }: Props): ReactNode {
+export function TraceTree<Row extends RowOutline>(props: Props<Row>): ReactNode {
+  const { lines, currentKey, linesAtOnce = 1200, onSelect } = props;
   const [collapsed, setCollapsed] = useState<string[]>([]);
-  const [drawn, setDrawn] = useState({ from: 0, to: LINES_AT_ONCE, placedFor: "" });
+  const [drawn, setDrawn] = useState({ from: 0, to: linesAtOnce, placedFor: "" });
   const list = useRef<HTMLUListElement>(null);
   const end = lines.reduce((latest, { start, row }) => Math.max(latest, start + (row.duration_ms ?? 0)), 0);
   const visible = visibleLines(lines, ({ row }) => collapsed.includes(rowKey(row)));
@@ -32,8 +32,8 @@ export function TraceTree({ lines, currentKey, onSelect }: Props): ReactNode {
   // Drawing every line up to a late row would take seconds, so the drawn part moves to it.
   const at = visible.findIndex(({ row }) => rowKey(row) === currentKey);
   if (at >= 0 && drawn.placedFor !== currentKey) {
-    const start = Math.max(0, at - LINES_AT_ONCE / 2);
-    const part = at >= from && at < drawn.to ? drawn : { from: start, to: start + LINES_AT_ONCE };
+    const start = Math.max(0, at - linesAtOnce / 2);
+    const part = at >= from && at < drawn.to ? drawn : { from: start, to: start + linesAtOnce };
     setDrawn({ ...part, placedFor: currentKey });
   }
 
@@ -48,11 +48,7 @@ export function TraceTree({ lines, currentKey, onSelect }: Props): ReactNode {
   return (
     <div className="@container -mx-1.5">
       {from > 0 && (
-        <Button
-          variant="ghost"
-          size="sm"
-          onClick={() => setDrawn({ ...drawn, from: Math.max(0, from - LINES_AT_ONCE) })}
-        >
+        <Button variant="ghost" size="sm" onClick={() => setDrawn({ ...drawn, from: Math.max(0, from - linesAtOnce) })}>
           Show more of the {formatCount(from, "earlier row")}
         </Button>
       )}
@@ -87,7 +83,7 @@ export function TraceTree({ lines, currentKey, onSelect }: Props): ReactNode {
         <TimeAxis end={end} className={clsx("mr-16", TRACK_WIDTH)} />
       </div>
       {later > 0 && (
-        <Button variant="ghost" size="sm" onClick={() => setDrawn({ ...drawn, to: drawn.to + LINES_AT_ONCE })}>
+        <Button variant="ghost" size="sm" onClick={() => setDrawn({ ...drawn, to: drawn.to + linesAtOnce })}>
           Show more of the {formatCount(later, "later row")}
         </Button>
       )}
