@@ -9,6 +9,7 @@ const FEATURE_TESTS = [
   "lib/features/advice",
   "lib/features/cost-change",
   "lib/features/diagnosis",
+  "lib/features/explore/distinct-counts",
   "lib/features/explore/run-query",
   "lib/features/retention/retention",
   "lib/ingest/ingest-spans",

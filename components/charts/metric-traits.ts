@@ -8,9 +8,9 @@ export function emptyValue(metric: MetricName): number | null {
   return METRICS[metric].formula.value(NO_ROWS);
 }
 
-/** Whether the values of several groups add up to that of the whole. */
+/** Whether the values of several groups add up to that of the whole. One user can be in many groups. */
 export function isAdditive(metric: MetricName): boolean {
-  return emptyValue(metric) === 0;
+  return emptyValue(metric) === 0 && !METRICS[metric].formula.distinct;
 }
 
 /** Whether the metrics may be piled up. Percentiles and rates may not; one call's segments may. */

@@ -14,6 +14,8 @@ const HINTS: [RegExp, string][] = [
     "No call was rate limited. Send `http_status`, `error` and `headers` with failed calls to classify any that are.",
   ],
   [/^rate_limited/, "No call has the status `rate_limited`. Limit hits also count streams that a limit broke off."],
+  [/^users$/, "No call names its user. Send `user_id` with each call."],
+  [/^sessions$/, "No call names its session. Send `session_id` with each call."],
   [/_usd$/, "No priced calls. Send a `model` with a known price and its `usage`, or send `cost_usd`."],
   [/^cache/, "No call reports its cache use. Send `cached_input_tokens`, or the provider's `usage`."],
   [/_tokens/, "No token counts. Send `input_tokens` and `output_tokens`, or the provider's `usage`."],

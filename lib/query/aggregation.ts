@@ -67,8 +67,9 @@ export function totalsLimit({
   mostTotals = Infinity,
   measures = [],
   distributions = [],
+  distinct = [],
 }: Partial<TotalsNeeds>): number {
-  const sums = measures.length + SUMS_PER_SKETCH * distributions.length;
+  const sums = measures.length + SUMS_PER_SKETCH * (distributions.length + distinct.length);
   return Math.min(mostTotals, MAX_GROUP_TOTALS, Math.floor(MAX_SUMS / sums));
 }
 

@@ -1,5 +1,5 @@
 import type { Aggregation, Aggregator, GroupTotals } from "./aggregation";
-import type { LogSums } from "./formula";
+import type { DistinctField, LogSums } from "./formula";
 import { type Distribution, type MeasureName, SPEND_MEASURES } from "./measures";
 
 const isSpend = (measure: MeasureName): measure is keyof typeof SPEND_MEASURES => measure in SPEND_MEASURES;
@@ -31,6 +31,10 @@ class Joined implements GroupTotals {
     return this.calls?.tail(field) ?? [];
   }
 
+  distinct(field: DistinctField): number {
+    return this.calls?.distinct?.(field) ?? 0;
+  }
+
   logSums(field: Distribution): LogSums {
     return this.calls?.logSums?.(field) ?? [0, 0];
   }
@@ -54,6 +58,7 @@ export function withToolCost(
       conditions: [...others, { field: "kind", in: ["tool"] }],
       measures: ["requests", ...spend],
       distributions: [],
+      distinct: undefined,
       onPartial: undefined,
     });
     return groups.filter((totals) => spend.some((measure) => totals.total(measure) !== 0));

@@ -2,12 +2,14 @@ import { LRUCache } from "lru-cache";
 import { processWide } from "@/lib/base/process-wide";
 import { sumOf } from "@/lib/base/sum-of";
 import { DAY } from "@/lib/base/time-range";
+import { bytesOfSet } from "./distinct-set";
 import type { Partials } from "./tally";
 
 const CACHE_BYTES = 96 * 2 ** 20;
 /** What one question may keep. Parts that could not all stay would only push out each other, and other questions' too. */
 const QUESTION_BYTES = CACHE_BYTES / 2;
 const ENTRY_BYTES = 1000;
+const SET_BYTES = 56;
 
 export interface Key {
   /** Of a question and a range. */
@@ -21,10 +23,11 @@ interface Entry {
   partials: Partials;
 }
 
-function bytesOf({ size, keys, sums, bytes }: Partials): number {
+function bytesOf({ size, keys, sums, bytes, sets }: Partials): number {
   const textBytes = sumOf(keys, (column) => sumOf(column, (key) => (typeof key === "string" ? 16 + key.length : 0)));
   const sketchBytes = sumOf(bytes, ({ all }) => all.length);
-  return ENTRY_BYTES + 8 * size * (keys.length + sums.length + bytes.length) + textBytes + sketchBytes;
+  const setBytes = sumOf(sets, (column) => sumOf(column, (set) => SET_BYTES + bytesOfSet(set)));
+  return ENTRY_BYTES + 8 * size * (keys.length + sums.length + bytes.length) + textBytes + sketchBytes + setBytes;
 }
 
 const entries = (): LRUCache<string, Entry> =>

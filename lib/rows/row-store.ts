@@ -87,7 +87,7 @@ export interface Snapshot {
   /** Sums are exact, and percentiles within 1%. */
   aggregate: Aggregator;
   /** The shortest length of time by which stored totals can answer a question, on days when they are worth keeping. Infinity if it needs the rows. */
-  grainOf(question: Pick<Aggregation, "groupBy" | "conditions">): number;
+  grainOf(question: Pick<Aggregation, "groupBy" | "conditions" | "distinct">): number;
   /** Whether the conditions lead straight to so few of the rows that ranges of any length are cheap. */
   isRare(conditions: Condition[]): boolean;
   /** When the rows that a change of prices may reach occur, newest first. Expired rows count until they are deleted. */

@@ -34,7 +34,7 @@ export function snapshotOver(confinement: Confinement, source: SnapshotSource): 
   return {
     horizon,
     aggregate: retained,
-    grainOf: ({ groupBy, conditions }) => shortestGrain({ groupBy, conditions: confined(confinement, conditions) }),
+    grainOf: (question) => shortestGrain({ ...question, conditions: confined(confinement, question.conditions) }),
     isRare: (conditions) => conditions.some((condition) => condition.field === "status" && isIndexed(condition)),
     locate,
     billing: () => source.billing(retained),

@@ -1,9 +1,11 @@
+import { AppError } from "@/lib/base/errors";
 import { type GroupTotals, type Needs, refuseTooManyTotals, type TotalsNeeds } from "@/lib/query/aggregation";
-import { type LogSums, PERCENTS, type TailNeeds } from "@/lib/query/formula";
+import { type DistinctField, type LogSums, PERCENTS, type TailNeeds } from "@/lib/query/formula";
 import type { Distribution, MeasureName } from "@/lib/query/measures";
 import { Sketch } from "@/lib/query/sketch";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import { fieldNamed } from "@/lib/trace/fields";
+import { bytesOfSet, type DistinctSet, NO_VALUES, sizeOfSet, unite } from "./distinct-set";
 
 /** Some rows added up by some keys. It goes column by column, since there may be a million groups. */
 export interface Partials {
@@ -15,6 +17,8 @@ export interface Partials {
   bytes: { all: Uint8Array; lengths: number[] }[];
   /** Stored sketches, or the values themselves as signed doubles. */
   holds: "sketches" | "values";
+  /** For each field whose different values are counted, every group's. They cannot be taken away again. */
+  sets: DistinctSet[][];
 }
 
 type Place = Pick<GroupTotals, "bucket" | "group">;
@@ -23,6 +27,14 @@ const sketch = new Sketch();
 
 /** More than a tally ever holds, and little enough for most pairs to be small integers. */
 const PLACES = 2 ** 22;
+
+/** What a tally's sets may take together: 4,000 of the largest, or 32 million hashes. */
+const MOST_SET_BYTES = 256 * 2 ** 20;
+
+function tooManyValues(): AppError {
+  const cause = "This query counts too many users or sessions in too many groups and buckets";
+  return new AppError(422, "too_many_groups", `${cause}. Add a filter, group by less, or use a longer interval.`);
+}
 
 /** Numbers values in the order in which they first come. */
 const numberIn = <Value>(known: Map<Value, number>, value: Value): number =>
@@ -36,10 +48,13 @@ export class Tally {
   private readonly keys: DimensionValue[][] = [];
   readonly sums: number[][];
   readonly sketches: (Uint8Array | null)[][];
+  readonly sets: DistinctSet[][];
+  private setBytes = 0;
 
   constructor(readonly needs: TotalsNeeds & TailNeeds) {
     this.sums = needs.measures.map(() => []);
     this.sketches = needs.distributions.map(() => []);
+    this.sets = needs.distinct?.map(() => []) ?? [];
   }
 
   get size(): number {
@@ -63,11 +78,12 @@ export class Tally {
       keys.forEach((column, at) => (this.keys[at] ??= []).push(column[row]!));
       for (const column of this.sums) column.push(0);
       for (const column of this.sketches) column.push(null);
+      for (const column of this.sets) column.push(NO_VALUES);
     }
     return places;
   }
 
-  add({ size, keys, sums, bytes, holds }: Partials, sign: 1 | -1 = 1): this {
+  add({ size, keys, sums, bytes, holds, sets }: Partials, sign: 1 | -1 = 1): this {
     const places = this.placesOf(keys, size);
     refuseTooManyTotals(this.size, this.needs);
     this.sums.forEach((column, at) => {
@@ -86,6 +102,13 @@ export class Tally {
         column[places[row]!] = sketch.toBytes()?.slice() ?? null;
       }
     });
+    this.sets.forEach((column, at) =>
+      sets[at]!.forEach((added, row) => {
+        const held = column[places[row]!]!;
+        this.setBytes += bytesOfSet((column[places[row]!] = unite(held, added))) - bytesOfSet(held);
+        if (this.setBytes > MOST_SET_BYTES) throw tooManyValues();
+      }),
+    );
     return this;
   }
 
@@ -95,12 +118,12 @@ export class Tally {
       all: Buffer.concat(column.filter((stored) => stored !== null)),
       lengths: column.map((stored) => stored?.length ?? 0),
     }));
-    return { size: this.size, keys: this.keys, sums: this.sums, bytes, holds: "sketches" };
+    return { size: this.size, keys: this.keys, sums: this.sums, bytes, holds: "sketches", sets: this.sets };
   }
 
   /** A group whose rows were all taken away is no group. */
   toTotals(read: (keys: DimensionValue[]) => Place): GroupTotals[] {
-    const columns = { needs: this.needs, sums: this.sums, sketches: this.sketches };
+    const columns = { needs: this.needs, sums: this.sums, sketches: this.sketches, sets: this.sets };
     const totals: GroupTotals[] = [];
     this.sums[this.needs.measures.indexOf("requests")]!.forEach((requests, at) => {
       if (requests > 0) totals.push(new TalliedGroup(read(this.keys.map((column) => column[at]!)), columns, at));
@@ -116,7 +139,7 @@ class TalliedGroup implements GroupTotals {
 
   constructor(
     { bucket, group }: Place,
-    private readonly columns: Pick<Tally, "sums" | "sketches"> & { needs: Needs & TailNeeds },
+    private readonly columns: Pick<Tally, "sums" | "sketches" | "sets"> & { needs: Needs & TailNeeds },
     private readonly at: number,
   ) {
     this.bucket = bucket;
@@ -139,6 +162,11 @@ class TalliedGroup implements GroupTotals {
 
   logSums(field: Distribution): LogSums {
     return this.fillSketch(field).logSums();
+  }
+
+  distinct(field: DistinctField): number {
+    const { sets, needs } = this.columns;
+    return sizeOfSet(sets[needs.distinct?.indexOf(field) ?? -1]?.[this.at] ?? NO_VALUES);
   }
 
   private fillSketch(field: Distribution): Sketch {

@@ -1,5 +1,5 @@
 import { MINUTE } from "@/lib/base/time-range";
-import { type GroupTotals, needsOf } from "@/lib/query/aggregation";
+import { type GroupTotals, isAllSums, needsOf } from "@/lib/query/aggregation";
 import { byOutcome } from "@/lib/query/by-outcome";
 import type { Condition } from "@/lib/query/filters";
 import { formatCount } from "@/lib/query/format-value";
@@ -76,7 +76,7 @@ export function pastWindows(
     const stride = strideOf(
       windowMs,
       hasFew ? Infinity : grainOf(question),
-      question.distributions.length === 0,
+      isAllSums(question),
       ((now - earliest) * groups.length) / mostReadings,
     );
 

@@ -10,9 +10,11 @@ import type { Partials } from "../../tally";
 import { selectColumns } from "../connection/client";
 import { fieldSql, signedMeasureSql, testSql, timesSql } from "../table/dialect";
 import { countsByBinSql, countsByValueSql, fromTotalsSql, startSql, WITH_TOTALS } from "../table/totals";
+import { type Collected, collectedSql, setOfCollected } from "./distinct";
 import { type Counts, exactGroup } from "./exact-group";
 import { isKnownInSql, OUTCOME_TIME, roughOutcomeSql } from "./outcome-time";
 import type { Piece } from "./plan";
+import { liveSql } from "./rows";
 import type { View } from "./view";
 
 interface Added {
@@ -21,6 +23,7 @@ interface Added {
   keys: DimensionValue[][];
   sums: number[][];
   counts: Counts[][];
+  sets: Partials["sets"];
 }
 
 const sketch = new Sketch();
@@ -48,25 +51,32 @@ function isWithinSql({ from, to }: TimeRange, { totals }: Piece): Sql {
 }
 
 export function pieceSql(view: View, aggregation: TimedAggregation, piece: Piece, isExact: boolean): Sql {
-  const { range, conditions, buckets, groupBy, only, measures, distributions, byOutcome } = aggregation;
-  const placed = !byOutcome ? timeSql(piece.totals) : isExact ? OUTCOME_TIME : roughOutcomeSql(range);
+  const { range, conditions, buckets, groupBy, only, measures, distributions, distinct, byOutcome } = aggregation;
+  const placed = !byOutcome ? timeSql(piece.totals) : isExact || distinct ? OUTCOME_TIME : roughOutcomeSql(range);
   const keys = [
     ...(buckets ? [bucketSql(placed, buckets)] : []),
     ...(only ? [rankSql(aggregation)] : groupBy.map(fieldSql)),
   ];
   const countsSql = isExact ? countsByValueSql : countsByBinSql;
-  const selected = [...keys, ...measures.map(signedMeasureSql), ...distributions.map(countsSql)];
+  const selected = [
+    ...keys,
+    ...measures.map(signedMeasureSql),
+    ...distributions.map(countsSql),
+    ...(distinct ?? []).map(collectedSql),
+  ];
   const isInRange = byOutcome ? isKnownInSql(range) : anyOf(piece.ranges.map((part) => isWithinSql(part, piece)));
+  const where = sql`${isInRange} AND ${testSql(conditions)}`;
+  // A row and its copy cancel out in a sum, but not in a set.
+  const rows = distinct ? liveSql({ view, where }) : sql`${view.table.all} WHERE ${where}`;
   return sql`
-    SELECT ${list(selected.map((column, at) => sql`${column} AS ${trusted(`c${at}`)}`))} FROM ${view.table.all}
-    WHERE ${isInRange} AND ${testSql(conditions)}
+    SELECT ${list(selected.map((column, at) => sql`${column} AS ${trusted(`c${at}`)}`))} FROM ${rows}
     ${keys.length > 0 ? trusted(`GROUP BY ${keys.map((_, at) => `c${at}`).join()}`) : empty}
     HAVING sum(sign) > 0 LIMIT ${totalsLimit(aggregation) + 1}`;
 }
 
 /** In one statement, so that all the pieces show one moment. A group comes once for each piece, and one past the limit if there are more. */
 async function addUp(view: View, aggregation: TimedAggregation, pieces: Piece[], isExact: boolean): Promise<Added> {
-  const { measures, distributions } = aggregation;
+  const { measures, distributions, distinct = [] } = aggregation;
   const limit = totalsLimit(aggregation);
   // Projections are on or off for a whole statement, so even its piece of rows must try one.
   const first = pieces[0]?.totals;
@@ -81,9 +91,16 @@ async function addUp(view: View, aggregation: TimedAggregation, pieces: Piece[],
     ...(first && WITH_TOTALS),
   });
   const size = columns[0]!.length;
+  const collected = columns.splice(columns.length - distinct.length) as Collected[][];
   const counts = columns.splice(columns.length - distributions.length) as Counts[][];
   const sums = columns.splice(columns.length - measures.length).map((column) => column.map(Number));
-  return { size, keys: columns as DimensionValue[][], sums, counts };
+  return {
+    size,
+    keys: columns as DimensionValue[][],
+    sums,
+    counts,
+    sets: collected.map((column) => column.map(setOfCollected)),
+  };
 }
 
 function sketchesOf(column: Counts[]): Partials["bytes"][number] {
@@ -121,10 +138,10 @@ export function placeOf(
 /** For a few rows: their values are fetched, so every figure is exact. */
 export async function addUpExactly(view: View, aggregation: TimedAggregation): Promise<GroupTotals[]> {
   const added = await addUp(view, aggregation, [{ totals: null, ranges: [aggregation.range] }], true);
-  const { size, keys, sums, counts } = numberBuckets(aggregation, added);
+  const { size, keys, sums, counts, sets } = numberBuckets(aggregation, added);
   refuseTooManyTotals(size, aggregation);
   return Array.from({ length: size }, (_, row) => {
     const own = <Value>(columns: Value[][]): Value[] => columns.map((column) => column[row]!);
-    return exactGroup(placeOf(aggregation, own(keys)), aggregation, own(sums), own(counts));
+    return exactGroup(placeOf(aggregation, own(keys)), aggregation, own(sums), own(counts), own(sets));
   });
 }

@@ -50,7 +50,8 @@ function over(aggregation: TimedAggregation, { from, to }: Run): TimedAggregatio
   return { ...aggregation, range: { from, to }, buckets: buckets && bucketsWithin(buckets, { from, to }) };
 }
 
-function nameOf({ range, buckets, conditions, groupBy, measures, distributions, only }: TimedAggregation): string {
+function nameOf(aggregation: TimedAggregation): string {
+  const { range, buckets, conditions, groupBy, measures, distributions, distinct, only } = aggregation;
   const question = JSON.stringify([
     range,
     buckets?.starts,
@@ -59,6 +60,7 @@ function nameOf({ range, buckets, conditions, groupBy, measures, distributions, 
     groupBy,
     measures,
     distributions,
+    distinct,
     only,
   ]);
   return createHash("sha256").update(`ClickHouse ${question}`).digest("base64");

@@ -1,16 +1,18 @@
 import type { GroupTotals, Needs } from "@/lib/query/aggregation";
 import type { TailNeeds } from "@/lib/query/formula";
 import type { Distribution } from "@/lib/query/measures";
+import { type DistinctSet, NO_VALUES, sizeOfSet } from "../../distinct-set";
 
 /** Some values or bins, in order, and how many rows have each. */
 export type Counts = [keys: number[], counts: number[]];
 
-/** A group that holds its rows' values, and not a sketch of them. The sums and counts are in the order of `needs`. */
+/** A group that holds its rows' values, and not a sketch of them. The sums, counts and sets are in the order of `needs`. */
 export function exactGroup(
   place: Pick<GroupTotals, "bucket" | "group">,
-  { measures, distributions, thresholds = [] }: Needs & TailNeeds,
+  { measures, distributions, distinct = [], thresholds = [] }: Needs & TailNeeds,
   sums: number[],
   counted: Counts[],
+  sets: DistinctSet[],
 ): GroupTotals {
   const countsOf = (field: Distribution): Counts => counted[distributions.indexOf(field)] ?? [[], []];
 
@@ -29,6 +31,7 @@ export function exactGroup(
       return values.find((_, at) => (left -= counts[at]!) <= 0) ?? null;
     },
     tail: (field) => thresholds.map((threshold) => sumOverRows(field, (value) => Number(value >= threshold))),
+    distinct: (field) => sizeOfSet(sets[distinct.indexOf(field)] ?? NO_VALUES),
     logSums: (field) => [sumOverRows(field, Math.log1p), sumOverRows(field, (value) => Math.log1p(value) ** 2)],
   };
 }

@@ -5,7 +5,9 @@ import type { TimedAggregation } from "@/lib/query/by-outcome";
 import { type LogNeeds, type LogSums, PERCENTS, type TailNeeds } from "@/lib/query/formula";
 import type { Distribution } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
+import { setOfValues, sizeOfSet } from "../../distinct-set";
 import { figureSql } from "../../sql/conditions";
+import { everyValueSql } from "../rollups/partials";
 import { measureSql, sampleSql, selectionSql, testSql } from "../sql/dialect";
 import { groupingOf } from "../sql/grouping";
 import { knownInSql } from "../sql/outcome-time";
@@ -40,7 +42,16 @@ export async function aggregateRaw(
   session: Session,
   aggregation: TimedAggregation & TailNeeds & LogNeeds,
 ): Promise<GroupTotals[]> {
-  const { range, conditions, byOutcome, measures, distributions, thresholds = [], withLogs } = aggregation;
+  const {
+    range,
+    conditions,
+    byOutcome,
+    measures,
+    distributions,
+    distinct = [],
+    thresholds = [],
+    withLogs,
+  } = aggregation;
   const { keys, join, read } = groupingOf(aggregation);
   const named = keys.map((key, at) => sql`${key} AS ${trusted(`key${at}`)}`);
   const rows = await session.select<Record<string, unknown>>(sql`
@@ -48,6 +59,7 @@ export async function aggregateRaw(
       ...named,
       ...measures.map((name) => sql`${measureSql(name)} AS ${trusted(name)}`),
       ...distributions.map((field) => sql`${percentilesSql(field)} AS ${trusted(`${field}_percentiles`)}`),
+      ...distinct.map((field) => sql`encode(${everyValueSql(field)}, 'hex') AS ${trusted(`${field}_values`)}`),
       ...(thresholds.length ? distributions : []).map(
         (field) => sql`${tailSql(field, thresholds)} AS ${trusted(`${field}_tail`)}`,
       ),
@@ -65,6 +77,7 @@ export async function aggregateRaw(
     percentile: (field, percent) =>
       (row[`${field}_percentiles`] as number[] | null)?.[PERCENTS.findIndex((known) => known === percent)] ?? null,
     tail: (field) => (row[`${field}_tail`] as number[] | undefined) ?? [],
+    distinct: (field) => sizeOfSet(setOfValues(Buffer.from((row[`${field}_values`] as string | null) ?? "", "hex"))),
     ...(withLogs && { logSums: (field: Distribution) => row[`${field}_logs`] as LogSums }),
   }));
 }

@@ -77,9 +77,9 @@ export class SlicedAggregation {
     private readonly aggregation: TimedAggregation,
     private readonly makeRoom: (groups: number) => Promise<void>,
   ) {
-    const { conditions, groupBy, measures, distributions, only } = aggregation;
+    const { conditions, groupBy, measures, distributions, distinct, only } = aggregation;
     this.total = new Tally(aggregation);
-    this.name = JSON.stringify([conditions, groupBy, measures, distributions, only]);
+    this.name = JSON.stringify([conditions, groupBy, measures, distributions, distinct, only]);
   }
 
   totals(): GroupTotals[] {

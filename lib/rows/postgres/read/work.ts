@@ -12,8 +12,8 @@ const ROLLUP_ROW_WORK = 2;
 /** An index leads to a tenant's rollup rows, and few tenants have more than this many at one time. */
 const TENANT_WIDTH = 100;
 
-export const workPerRow = ({ measures, distributions }: Needs): number =>
-  Math.max(1, measures.length / 8 + distributions.length / 2);
+export const workPerRow = ({ measures, distributions, distinct = [] }: Needs): number =>
+  Math.max(1, measures.length / 8 + (distributions.length + distinct.length) / 2);
 
 function sumOverDays(
   { days }: Coverage,

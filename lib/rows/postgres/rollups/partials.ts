@@ -1,8 +1,10 @@
 import type { Session } from "@/lib/db/session";
 import { empty, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { refuseTooManyTotals, totalsLimit, type TotalsNeeds } from "@/lib/query/aggregation";
+import type { DistinctField } from "@/lib/query/formula";
 import type { Distribution, MeasureName } from "@/lib/query/measures";
 import type { DimensionValue } from "@/lib/trace/dimensions";
+import { type DistinctSet, setOfValues } from "../../distinct-set";
 import { figureSql } from "../../sql/conditions";
 import type { Partials } from "../../tally";
 import { measureSql, sampleSql, signedMeasureSql } from "../sql/dialect";
@@ -18,6 +20,15 @@ export const sketchColumn = (field: Distribution): string => `${field}_sketch`;
 
 const valuesSql = (value: Sql, field: Distribution): Sql =>
   sql`string_agg(float8send(${value}), '') FILTER (WHERE ${sampleSql(field)})`;
+
+/** Raw rows' values, as `setOfValues` takes them. DISTINCT would have Postgres sort the rows, which costs more than sending them. */
+export const everyValueSql = (field: DistinctField): Sql =>
+  sql`string_agg(decode('00', 'hex') || textsend(${trusted(field)}), '')`;
+
+function setsOf({ all, lengths }: Partials["bytes"][number]): DistinctSet[] {
+  let end = 0;
+  return lengths.map((length) => setOfValues(all, end, (end += length)));
+}
 
 export const RAW_ROWS: PartialSource = {
   sum: measureSql,
@@ -49,17 +60,18 @@ interface PartialsQuery {
 /** Groups a source in one statement. The bytes travel outside the JSON, which would inspect each of them twice. */
 export async function selectPartials(session: Session, needs: TotalsNeeds, query: PartialsQuery): Promise<Partials> {
   const { source, given, keys, reading } = query;
-  const { measures, distributions } = needs;
+  const { measures, distributions, distinct = [] } = needs;
+  const binary = [...distributions.map(reading.bytes), ...distinct.map(everyValueSql)];
   const grouped = [
     ...keys.map((key, at) => sql`${key} AS ${trusted(`key${at}`)}`),
     ...measures.map((name, at) => sql`${reading.sum(name)} AS ${trusted(`sum${at}`)}`),
-    ...distributions.map((field, at) => sql`${reading.bytes(field)} AS ${trusted(`bytes${at}`)}`),
+    ...binary.map((column, at) => sql`${column} AS ${trusted(`bytes${at}`)}`),
   ];
   const columns = [
     "count(*)::text AS size",
     ...keys.map((_, at) => `json_agg(key${at})::text AS key${at}`),
     ...measures.map((_, at) => `array_agg(coalesce(sum${at}, 0))::text AS sum${at}`),
-    ...distributions.flatMap((_, at) => [
+    ...binary.flatMap((_, at) => [
       `array_agg(coalesce(length(bytes${at}), 0))::text AS lengths${at}`,
       `encode(string_agg(bytes${at}, ''), 'hex') AS bytes${at}`,
     ]),
@@ -74,14 +86,16 @@ export async function selectPartials(session: Session, needs: TotalsNeeds, query
   const size = Number(result!.size);
   refuseTooManyTotals(size, needs);
   const listIn = <Value>(name: string): Value[] => JSON.parse(`[${result![name]?.slice(1, -1) ?? ""}]`) as Value[];
+  const bytes = binary.map((_, at) => ({
+    all: Buffer.from(result![`bytes${at}`] ?? "", "hex"),
+    lengths: listIn<number>(`lengths${at}`),
+  }));
   return {
     size,
     keys: keys.map((_, at) => listIn<DimensionValue>(`key${at}`)),
     sums: measures.map((_, at) => listIn<number>(`sum${at}`)),
-    bytes: distributions.map((_, at) => ({
-      all: Buffer.from(result![`bytes${at}`] ?? "", "hex"),
-      lengths: listIn<number>(`lengths${at}`),
-    })),
+    bytes: bytes.slice(0, distributions.length),
     holds: reading.holds,
+    sets: bytes.slice(distributions.length).map(setsOf),
   };
 }

@@ -6,7 +6,7 @@ import type { TimedAggregation } from "@/lib/query/by-outcome";
 import type { Partials } from "../../tally";
 import { testSql } from "../sql/dialect";
 import { groupingOf } from "../sql/grouping";
-import { movedRowsSql } from "../sql/outcome-time";
+import { knownInSql, movedRowsSql } from "../sql/outcome-time";
 import { IN_RANGE, rangeArrays, rowsInRangesSql } from "../sql/ranges";
 import { lackedBySql } from "./early-totals";
 import { type PartialSource, RAW_ROWS, ROLLUP_ROWS, selectPartials, SIGNED_ROWS, sketchColumn } from "./partials";
@@ -59,6 +59,12 @@ export async function readPlan(session: Session, aggregation: TimedAggregation, 
   const select = (rows: Sql, reading: PartialSource, { keys, join } = bySending): Promise<Partials> =>
     selectPartials(session, aggregation, { source: sql`${rows} ${join}`, keys, reading });
 
+  const matching = (rows: Sql): Sql => sql`(SELECT * FROM (${rows}) traces WHERE ${where}) matching`;
+  // A value cannot be taken out of a set, so each row is read where it belongs.
+  if (aggregation.byOutcome && aggregation.distinct) {
+    const known = matching(knownInSql(aggregation.range));
+    return [{ partials: await select(known, RAW_ROWS, groupingOf(aggregation)), sign: 1 }];
+  }
   const sent =
     plan.reads.length === 0
       ? [await scanRows(session, aggregation)]
@@ -69,7 +75,6 @@ export async function readPlan(session: Session, aggregation: TimedAggregation, 
   const found = sent.map((partials): SignedPartials => ({ partials, sign: 1 }));
   if (!aggregation.byOutcome) return found;
   const { added, taken } = movedRowsSql(aggregation);
-  const matching = (moved: Sql): Sql => sql`(SELECT * FROM (${moved}) traces WHERE ${where}) moved`;
   return [
     ...found,
     { partials: await select(matching(added), RAW_ROWS, groupingOf(aggregation)), sign: 1 },
