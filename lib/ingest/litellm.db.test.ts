@@ -75,6 +75,20 @@ describe("a successful call", () => {
     expect(JSON.stringify(row)).not.toMatch(/Wanda|feedface/);
   });
 
+  test.each([
+    [{ end_user: "ana@example.com", session_id: "s" }, "ana@example.com", "s"],
+    [{ metadata: { user_api_key_end_user_id: "u", requester_metadata: { user_id: "v", sessionId: "s" } } }, "u", "s"],
+    [
+      { metadata: { requester_metadata: { user_id: 7 }, requester_custom_headers: { "x-litellm-session-id": "s" } } },
+      "7",
+      "s",
+    ],
+    [{ end_user: "", trace_id: "t", metadata: { requester_metadata: { user_id: "ana@example.com" } } }, null, null],
+    [{ end_user: "u".repeat(257), metadata: { user_api_key_user_id: "the key's owner" } }, null, null],
+  ])("has its end user and session read: %#", async (fields, user_id, session_id) => {
+    expect(await stored(success(fields))).toMatchObject({ user_id, session_id });
+  });
+
   test("arrives in an array, as NDJSON or alone, and a bad neighbour costs it nothing", async () => {
     const [a, b, c] = [success(), success(), success()];
     expect(await post(`${JSON.stringify(a)}\n${JSON.stringify(b)}`)).toMatchObject({ accepted: 2 });

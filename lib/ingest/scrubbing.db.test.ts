@@ -15,12 +15,15 @@ test("stored rows lose their content and keys and nothing else, through a restar
   const clean = await storedRows();
   await database.execute(sql`
     UPDATE traces SET error = '{"code": "bad", "config": {"data": "Zebra owes money"}}',
-      metadata = '{"plan": "pro", "question": "What does Zebra owe us?", "api_key": "hunter2"}'`);
+      metadata = '{"plan": "pro", "question": "What does Zebra owe us?", "api_key": "hunter2", "user": "sk-0123456789abcdef"}',
+      user_id = 'sk-0123456789abcdef'`);
 
   expect(await scrubbing(2).step()).toBe(false);
   await database.execute(sql`INSERT INTO scrub_cursor VALUES ('', -1)`);
   while (await scrubbing(2).step());
 
-  expect(await storedRows()).toEqual(clean.map((row) => ({ ...row, metadata: { plan: "pro", api_key: "[masked]" } })));
+  expect(await storedRows()).toEqual(
+    clean.map((row) => ({ ...row, metadata: { plan: "pro", api_key: "[masked]", user: "[masked]" } })),
+  );
   expect(await database.select(sql`SELECT * FROM scrub_cursor`)).toEqual([]);
 });

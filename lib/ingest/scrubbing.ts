@@ -10,19 +10,25 @@ import { readMetadata } from "@/lib/trace/metadata";
 import type { StoredRow } from "@/lib/trace/row";
 import { readSafety } from "@/lib/trace/safety";
 import { scrubError } from "@/lib/trace/scrub-error";
+import { ID_KEYS, idIn, PERSONAL_FIELDS } from "@/lib/trace/user-and-session";
 
-const FIELDS = ["error", "metadata", "safety"] as const;
+const FIELDS = ["error", "metadata", "safety", ...PERSONAL_FIELDS] as const;
 
 const ignore = (): void => {};
 
 function scrubbed<Row extends Pick<StoredRow, (typeof FIELDS)[number]>>(row: Row): Row {
   const { error, metadata, safety } = row;
-  return {
+  const clean = {
     ...row,
     error: error === null ? null : scrubError(readErrorBody(error, ignore)),
     metadata: metadata && readMetadata(metadata, ignore),
     safety: safety && readSafety(safety, ignore),
   };
+  // The upgrade may have taken an id from a value that is now masked or dropped.
+  for (const field of PERSONAL_FIELDS)
+    if (ID_KEYS[field].some((key) => metadata?.[key] === row[field] && clean.metadata?.[key] !== row[field]))
+      clean[field] = idIn(clean.metadata, field);
+  return clean;
 }
 
 /** Never moves it back, since replicas share it. Without a row to move to, the work is done. */

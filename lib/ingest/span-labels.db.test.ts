@@ -17,7 +17,7 @@ afterEach(() => vi.unstubAllEnvs());
 const CALL = { "gen_ai.request.model": "gpt-4o", "gen_ai.usage.input_tokens": 100, "gen_ai.usage.output_tokens": 10 };
 const ROLES = { call: CALL, tool: { "gen_ai.operation.name": "execute_tool" }, plain: {} };
 const [LIST_NANOS, ACCOUNT_NANOS] = [350_000, 110_000];
-const LABELS = ["tenant", "service", "provider_account", "metadata.plan"];
+const LABELS = ["tenant", "user_id", "service", "provider_account", "metadata.plan"];
 
 let traces = 0;
 const rowsOf = async (trace) =>
@@ -66,7 +66,9 @@ test("a label is the span's, its nearest ancestor's, its resource's or the URL's
       const span = tree.find(({ id }) => row.id.endsWith(spanIdOf(id)));
       const { resource, defaults } = senders[span.batch];
       const expected = LABELS.map((name) => stated(span, name) ?? resource[name] ?? defaults[name] ?? null);
-      expect([row.tenant, row.service, row.provider_account, row.metadata?.plan ?? null]).toEqual(expected);
+      expect([row.tenant, row.user_id, row.service, row.provider_account, row.metadata?.plan ?? null]).toEqual(
+        expected,
+      );
       if (row.kind !== "llm") continue;
       expect(row.cost_nanos).toBe(row.provider_account === "b" ? ACCOUNT_NANOS : LIST_NANOS);
       calls++;

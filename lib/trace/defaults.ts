@@ -7,6 +7,7 @@ import { readMetadata } from "./metadata";
 import { slotsOf } from "./read-draft";
 import { Rejection } from "./rejection";
 import { quote } from "./text";
+import { fillFromMetadata } from "./user-and-session";
 import { isBlank, setOwn } from "./values";
 
 const invalid = (message: string): AppError => new AppError(400, "invalid_parameter", `Query parameter ${message}`);
@@ -31,6 +32,8 @@ export function createDefaults(sent: Partial<Record<string, string>>, context: R
 
   return (draft) => {
     for (const { target, value } of fields) slotsOf(draft, target)[target.field.name] ??= value;
-    if (metadata) draft.row.metadata = readMetadata(metadata, context.warn, draft.row.metadata);
+    if (!metadata) return;
+    draft.row.metadata = readMetadata(metadata, context.warn, draft.row.metadata);
+    fillFromMetadata(draft.row);
   };
 }

@@ -11,6 +11,7 @@ import { settleOutcome } from "./settle-outcome";
 import { settleUsage } from "./settle-usage";
 import { isLongerThan, MAX_TEXT_LENGTH, quote } from "./text";
 import { createZoneClock } from "./time-zone";
+import { fillFromMetadata } from "./user-and-session";
 import { isBlank, isRecord } from "./values";
 import { createWarningLog, type WarningLog } from "./warnings";
 
@@ -73,6 +74,7 @@ export function createNormaliser(options: NormaliserOptions): Normaliser {
     const draft = readDraft(value, resolveKey, context);
     const { row, claims } = draft;
     settleUsage(draft, warn);
+    fillFromMetadata(row);
     applyDefaults(draft);
 
     row.kind = claims.kind ?? "llm";

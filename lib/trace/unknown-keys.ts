@@ -27,7 +27,9 @@ const HINTS = spellings({
   retry_count: "attempt attempts retries",
   error: "error_message error_msg exception",
   cost_usd: "cost price total_cost",
-  metadata: "tags user user_id session_id",
+  user_id: "user end_user username",
+  session_id: "session thread_id",
+  metadata: "tags",
 });
 
 export const isPromptKey = (key: string): boolean => PROMPT_KEYS.has(normalName(key));

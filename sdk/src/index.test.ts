@@ -11,7 +11,7 @@ describe("contexts", () => {
   test("steps and tools make a tree, and contexts side by side do not mix", async () => {
     const { tracer, rows } = await startHarness({ defaults: { service: "api", metadata: { a: 1 } } });
     const task = (tenant) =>
-      tracer.withContext({ tenant, name: "task" }, async () => {
+      tracer.withContext({ tenant, user_id: `${tenant}-1`, session_id: "s", name: "task" }, async () => {
         await sleep(1);
         tracer.record({ name: "plan", model: "m" });
         return tracer.tool("search", async () => {
@@ -30,7 +30,14 @@ describe("contexts", () => {
       const [task, { trace_id }] = [own[3], own[0]];
       expect(own).toMatchObject([
         { name: "plan", kind: "llm", parent_id: task.id, service: "api" },
-        { name: "sub", trace_id, parent_id: own[2].id, metadata: { a: 1, b: 2 } },
+        {
+          name: "sub",
+          user_id: `${tenant}-1`,
+          session_id: "s",
+          trace_id,
+          parent_id: own[2].id,
+          metadata: { a: 1, b: 2 },
+        },
         { name: "search", kind: "tool", trace_id, parent_id: task.id, status: "ok" },
         { name: "task", kind: "step", trace_id, parent_id: null },
       ]);

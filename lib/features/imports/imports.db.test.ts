@@ -162,6 +162,14 @@ test.each(["prompt_version", "tool_schema_version"])("a call read again with ano
   expect(await importText(file, { defaults: { [field]: "v2" } })).toMatchObject({ duplicates: 0, rejected: 1 });
 });
 
+test("a call that was imported without its user is a duplicate when read with one, and gains it on replacing", async () => {
+  const file = csv("timestamp,model,cost_usd,User ID", "2026-06-01T12:00:00Z,m,1,ana");
+  await importText(file, { ignored: ["User ID"] });
+  expect(await importText(file)).toMatchObject({ duplicates: 1, rejected: 0 });
+  await importText(file, { replace: true });
+  expect(await query({ group_by: ["user_id"], metrics: ["requests"] })).toEqual([{ user_id: "ana", requests: 1 }]);
+});
+
 test("the same bytes in another encoding are refused, or replace the first reading", async () => {
   const file = Buffer.from("tenant,model,cost_usd\na,m,1\n\xe0,m,2", "latin1");
   const first = await importText(file, { encoding: "windows-1252" });
@@ -385,6 +393,7 @@ describe("a Claude Code log", () => {
     line("user", { message: { content: "private" } }),
     line("system", { durationMs: 5, error: "private" }),
     JSON.stringify({ type: "summary", summary: "private", leafUuid: "u" }),
+    JSON.stringify({ type: "queue-operation", sessionId: "s", content: "private" }),
     snapshot("own", 0, "<synthetic>"),
   ];
   const START = [...OTHERS, snapshot("a", 1), snapshot("b", 1), snapshot("a", 100_000)];
@@ -402,8 +411,8 @@ describe("a Claude Code log", () => {
   ])("gives the last snapshot of each message, and no content, in %s", async (_, send) => {
     const { rejected } = await send();
     expect(rejected.length ?? rejected).toBe(0);
-    expect(await query({ metrics: ["requests", "output_tokens", "cost_usd"] })).toEqual([
-      { requests: 2, output_tokens: 300_000, cost_usd: 4.5 },
+    expect(await query({ group_by: ["session_id"], metrics: ["requests", "output_tokens", "cost_usd"] })).toEqual([
+      { session_id: "s", requests: 2, output_tokens: 300_000, cost_usd: 4.5 },
     ]);
     expect(await (await ask(listTraces, { format: "ndjson" })).text()).not.toContain("private");
   });

@@ -16,7 +16,7 @@ function isClaudeCodeLine(value: unknown): value is Record<string, unknown> {
   if (!SESSION_KEYS.some((key) => key in value)) return false;
   return (
     (CONVERSATION_TYPES.has(value.type) && ("uuid" in value || "message" in value)) ||
-    Object.keys(value).every((key) => key === "timestamp" || !fieldForKey(key))
+    Object.keys(value).every((key) => key === "timestamp" || key === "sessionId" || !fieldForKey(key))
   );
 }
 
@@ -30,6 +30,7 @@ export function readClaudeCodeLine<Row extends SourceRow>(row: Row): Row | null 
     id: message.id ?? requestId,
     timestamp,
     trace_id: sessionId,
+    session_id: sessionId,
     provider_request_id: requestId,
     model: message.model,
     usage: message.usage,

@@ -2,6 +2,7 @@ import { CALL_DIMENSIONS } from "@/lib/trace/dimensions";
 import { CALL_FIELDS, differenceFrom, identityKey, statesTime } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
 import { areSnapshotsOfOneCall, isLaterSnapshot } from "@/lib/trace/snapshots";
+import { isPersonalField } from "@/lib/trace/user-and-session";
 import { type FileReading, isSameCall, isSameLine, type KnownRow } from "./same-call";
 
 export interface FileCall {
@@ -43,9 +44,10 @@ function givesWay(known: KnownRow, row: StoredRow, { options }: FileReading): bo
 }
 
 function readingDifference(stored: StoredRow, row: StoredRow): string | undefined {
-  return [...CALL_FIELDS, ...OTHER_READ_FIELDS].find(
-    (field) => stored[field] !== row[field] && (field !== "timestamp" || statesTime(row)),
-  );
+  // Rows that were imported before a user and a session could be stored have neither, whatever their file says.
+  const isCompared = (field: keyof StoredRow): boolean =>
+    isPersonalField(field) ? stored[field] !== null : field !== "timestamp" || statesTime(row);
+  return [...CALL_FIELDS, ...OTHER_READ_FIELDS].find((field) => stored[field] !== row[field] && isCompared(field));
 }
 
 function outcomeBeside(known: KnownRow, row: StoredRow): PlannedOutcome {

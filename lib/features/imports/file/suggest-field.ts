@@ -1,5 +1,6 @@
 import { normalName, spellings } from "@/lib/trace/normal-name";
 import { millisecondsIn, splitUnit } from "@/lib/trace/units";
+import { isMoreThanId } from "@/lib/trace/user-and-session";
 
 /** Only names that mean the same as the field: `total_tokens` and `attempt` are near to one, and would be wrong. */
 const SYNONYMS = spellings({
@@ -29,6 +30,12 @@ const COUNTS = spellings({
   output_tokens: "out output completion out_tokens out_tok output_tok tok_out",
 });
 
+/** Suggested only for ids: such a column may as well hold email addresses, or what the user wrote. */
+const IDS = spellings({
+  user_id: "user end_user username user_name",
+  session_id: "session conversation thread thread_id chat_id",
+});
+
 /** Suggested only with a unit in the name: seconds read as milliseconds would be wrong in silence. */
 const TIMINGS = spellings({
   duration_ms: "duration latency elapsed response_time total_time e2e_latency end_to_end_latency",
@@ -46,6 +53,8 @@ export function suggestField(name: string, examples: string[], names: string[]):
   if (name === "inter_token_latency_s" && names.includes("number_output_tokens")) return undefined;
   const count = COUNTS.get(normalName(name));
   if (count) return examples.some((cell) => /^\d[\d.,' ]*$/.test(cell)) ? count : undefined;
+  const id = IDS.get(normalName(name));
+  if (id) return examples.some(isMoreThanId) ? undefined : id;
   const split = splitUnit(name);
   const timing = split && millisecondsIn(split.unit) !== undefined ? TIMINGS.get(normalName(split.stem)) : undefined;
   return timing ?? SYNONYMS.get(normalName(name));

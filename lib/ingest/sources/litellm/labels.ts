@@ -2,6 +2,7 @@ import { CONTEXT_FIELDS } from "@/lib/trace/fields";
 import { normalName } from "@/lib/trace/normal-name";
 import { providerName } from "@/lib/trace/providers";
 import { isLongerThan, MAX_TEXT_LENGTH } from "@/lib/trace/text";
+import { asId, isMoreThanId } from "@/lib/trace/user-and-session";
 import { toNumber } from "@/lib/trace/values";
 import { fieldsOf, firstText, type PayloadFields } from "./fields";
 
@@ -39,6 +40,12 @@ function tagsOf({ request_tags: tags }: PayloadFields): string[] {
   return Array.isArray(tags) ? tags.filter((tag): tag is string => typeof tag === "string" && TAG.test(tag)) : [];
 }
 
+const endUserOf = (payload: PayloadFields): string | undefined =>
+  firstText(payload.end_user, fieldsOf(payload.metadata).user_api_key_end_user_id);
+
+const firstId = (...values: unknown[]): string | undefined =>
+  values.map(asId).find((id): id is string => id !== null && !isMoreThanId(id));
+
 /** Who made the call. Of the caller's own metadata only our dimensions are read, since the rest may hold a prompt. */
 export function readCaller(payload: PayloadFields): PayloadFields {
   const metadata = fieldsOf(payload.metadata);
@@ -57,6 +64,14 @@ export function readCaller(payload: PayloadFields): PayloadFields {
   const caller: PayloadFields = Object.fromEntries(CONTEXT_FIELDS.map((name) => [name, stated.get(normalName(name))]));
   const { user_api_key_team_alias, team_alias, user_api_key_team_id, team_id } = metadata;
   caller.tenant = firstText(user_api_key_team_alias, team_alias, user_api_key_team_id, team_id, caller.tenant);
+  caller.user_id = asId(endUserOf(payload)) ?? firstId(caller.user_id);
+  // A payload's trace_id may be its session, but is made up for each request that names none.
+  caller.session_id = firstId(
+    payload.session_id,
+    stated.get(normalName("litellm_session_id")),
+    fieldsOf(metadata.requester_custom_headers)["x-litellm-session-id"],
+    caller.session_id,
+  );
   return caller;
 }
 
@@ -68,7 +83,7 @@ export function readOwnMetadata(payload: PayloadFields): PayloadFields {
     model_id: firstText(payload.model_id),
     team_id: firstText(metadata.user_api_key_team_id, metadata.team_id),
     key_alias: firstText(metadata.user_api_key_alias),
-    end_user: firstText(payload.end_user, metadata.user_api_key_end_user_id),
+    end_user: endUserOf(payload),
     tags: firstText(tagsOf(payload).join(",")),
     litellm_call_id: firstText(payload.litellm_call_id),
     saved_cost_usd: toNumber(payload.saved_cache_cost) > 0 ? toNumber(payload.saved_cache_cost) : undefined,

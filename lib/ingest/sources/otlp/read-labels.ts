@@ -3,6 +3,7 @@ import { CONTEXT_FIELDS } from "@/lib/trace/fields";
 import { knownTarget } from "@/lib/trace/key-resolver";
 import { MAX_METADATA_KEYS } from "@/lib/trace/metadata";
 import { quote } from "@/lib/trace/text";
+import { ID_KEYS, idIn, isMoreThanId, isPersonalField, PERSONAL_FIELDS } from "@/lib/trace/user-and-session";
 import { setOwn } from "@/lib/trace/values";
 import { firstOf, isMissing, recordIn } from "./dialect";
 import { DIALECTS } from "./dialects/all";
@@ -22,6 +23,7 @@ const PROPERTIES = DIALECTS.flatMap(({ properties }) => properties ?? []);
 const PROPERTY_PREFIXES = PROPERTIES.flatMap((source) => ("prefix" in source ? source.prefix : []));
 const PROPERTY_OBJECTS = PROPERTIES.flatMap((source) => ("json" in source ? source.json : []));
 const LABEL_PREFIXES = DIALECTS.flatMap(({ labelPrefixes }) => labelPrefixes ?? []);
+const PERSONAL_KEYS = new Set(Object.values(ID_KEYS).flat());
 
 /** What the application says of a span: who and where, and any field that it sets as `tokenscope.*`. */
 export interface Labels {
@@ -39,10 +41,10 @@ function addMetadata(labels: Labels, key: string, value: unknown): void {
   setOwn((labels.metadata ??= {}), key, value);
 }
 
-/** Gives whether the key names a dimension. */
+/** Gives whether the key names a dimension, other than the user or the session: those are metadata as well. */
 function addLabel(labels: Labels, key: string, value: unknown): boolean {
   const named = fieldNamed(key);
-  const field = CONTEXT_FIELDS.find((name) => name === named);
+  const field = CONTEXT_FIELDS.find((name) => name === named && !isPersonalField(name));
   if (field && typeof value !== "object" && !isMissing(value)) labels.fields[field] = value;
   return field !== undefined;
 }
@@ -67,12 +69,28 @@ function addOwn(labels: Labels, key: string, value: unknown): void {
 
 const entriesIn = (json: unknown): [string, unknown][] => Object.entries(recordIn(json)).slice(0, MAX_PROPERTIES);
 
+/** Those of the span's metadata come first, as for any row. `others` are the attributes that are not kept there. */
+function addUserAndSession(labels: Labels, others: SpanFields): void {
+  for (const field of PERSONAL_FIELDS) {
+    if (labels.fields[field] !== undefined) continue;
+    const kept = idIn(labels.metadata, field);
+    const id = kept ?? idIn(others, field);
+    if (id === null) continue;
+    if (kept !== null || !isMoreThanId(id)) labels.fields[field] = id;
+    else
+      labels.warnings.push(
+        `A ${field} was not stored, because it looks like an email address or a name. To keep it, set tokenscope.${field}.`,
+      );
+  }
+}
+
 /** Later sources overrule earlier ones: the dialects' names, the application's properties, then `tokenscope.*`. */
 export function readLabels(attributes: Attributes): Labels {
   const labels: Labels = { fields: {}, warnings: [] };
+  const otherIds: SpanFields = {};
   for (const [field, names] of PLACE_NAMES) {
     const value = firstOf(attributes, names);
-    if (value !== undefined) labels.fields[field] = value;
+    if (value !== undefined) (isPersonalField(field) ? otherIds : labels.fields)[field] = value;
   }
   for (const [key, names] of METADATA_NAMES) {
     const value = firstOf(attributes, names);
@@ -88,7 +106,10 @@ export function readLabels(attributes: Attributes): Labels {
   for (const key of attributes.keys()) {
     if (key.startsWith(OWN_PREFIX)) own.push(key);
     for (const prefix of LABEL_PREFIXES) {
-      if (key.startsWith(prefix)) addLabel(labels, key.slice(prefix.length), attributes.get(key));
+      if (!key.startsWith(prefix)) continue;
+      const name = key.slice(prefix.length);
+      if (PERSONAL_KEYS.has(name)) otherIds[name] ??= attributes.get(key);
+      else addLabel(labels, name, attributes.get(key));
     }
     for (const prefix of PROPERTY_PREFIXES) {
       if (key.startsWith(prefix) && properties++ < MAX_PROPERTIES) {
@@ -97,6 +118,7 @@ export function readLabels(attributes: Attributes): Labels {
     }
   }
   for (const key of own.slice(0, MAX_PROPERTIES)) addOwn(labels, key.slice(OWN_PREFIX.length), attributes.get(key));
+  addUserAndSession(labels, otherIds);
   return labels;
 }
 

@@ -1,5 +1,10 @@
 import { createHash } from "node:crypto";
+import { list, type Sql, sql } from "@/lib/db/sql";
 import { type FieldType, STORED_FIELDS } from "@/lib/trace/fields";
+import { MASK } from "@/lib/trace/mask";
+import { SNAPSHOT_SOURCE } from "@/lib/trace/snapshots";
+import { MAX_TEXT_LENGTH } from "@/lib/trace/text";
+import { ID_KEYS, NOT_IDS, type PersonalField } from "@/lib/trace/user-and-session";
 import type { RowColumn } from "../../reads";
 import { IS_UNPRICED_SQL } from "../../sql/conditions";
 import { render } from "../connection/render";
@@ -77,5 +82,22 @@ const UNPRICED = `Bool MATERIALIZED ${render(IS_UNPRICED_SQL)} CODEC(ZSTD(1))`;
 /** Every question of cost counts the unpriced rows, and reading the seven columns that tell would double its time. */
 export const UNPRICED_COLUMN: string = nameFor("unpriced", UNPRICED);
 
-/** With the one that ClickHouse works out itself. */
-export const TABLE_COLUMNS: Record<string, string> = { ...COLUMN_DEFINITIONS, [UNPRICED_COLUMN]: UNPRICED };
+function idInMetadataSql(field: PersonalField): Sql {
+  const isId = sql`v != '' AND lengthUTF8(v) <= ${MAX_TEXT_LENGTH} AND NOT has(${NOT_IDS}, v) AND position(v, ${MASK}) = 0`;
+  return sql`nullIf(arrayFirst(v -> ${isId}, [${list(ID_KEYS[field].map((key) => sql`metadata[${key}]`))}]), '')`;
+}
+
+/** ClickHouse works this out, as it reads them, for the rows that were written before the column was added. */
+const withDefault = (field: PersonalField, value: Sql): string =>
+  COLUMN_DEFINITIONS[field]!.replace(" CODEC", () => ` DEFAULT ${render(value)} CODEC`);
+
+/** With what ClickHouse works out itself. */
+export const TABLE_COLUMNS: Record<string, string> = {
+  ...COLUMN_DEFINITIONS,
+  user_id: withDefault("user_id", idInMetadataSql("user_id")),
+  session_id: withDefault(
+    "session_id",
+    sql`if(metadata['source'] = ${SNAPSHOT_SOURCE}, trace_id, ${idInMetadataSql("session_id")})`,
+  ),
+  [UNPRICED_COLUMN]: UNPRICED,
+};

@@ -3,6 +3,7 @@ import { ALL_TIME, DAY } from "@/lib/base/time-range";
 import { sql, trusted } from "@/lib/db/sql";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { needsOf } from "@/lib/query/aggregation";
+import { STATED_IDS } from "@/lib/trace/testing/stated-ids";
 import { UNCONFINED } from "../../confinement";
 import { execute, selectNamed } from "../connection/client";
 import { auditDays } from "../outbox/audit";
@@ -77,6 +78,25 @@ test("a batch that emptied one day, and reached only that one, doubles nothing w
   expect(await selectNamed(sql`SELECT id, sign FROM ${all} ORDER BY id`)).toEqual(
     ["b", "c", "d"].map((id) => ({ id, sign: 1 })),
   );
+});
+
+test("rows from before users and sessions have those of their metadata, which last through changes and merges", async () => {
+  await emptyClickHouse();
+  await ingestRows(STATED_IDS.map(({ sent }, at) => ({ value: { ...sent, timestamp: FIRST + at, model: "m" } })));
+  const { table } = await currentView();
+  const alter = (change) =>
+    execute(sql`ALTER TABLE ${table.local} ${table.onCluster} ${trusted(change)}`, { mutations_sync: "2" });
+  await alter("DROP COLUMN user_id, DROP COLUMN session_id");
+  await createTable(table);
+  const found = () =>
+    store.find(UNCONFINED, { within: ALL_TIME, inOrderFrom: "oldest", columns: ["user_id", "session_id"] });
+  const expected = STATED_IDS.map(({ ids }) => ids);
+  expect(await found()).toMatchObject(expected);
+
+  await store.change((await found()).slice(0, 1), (row) => ({ ...row, user_id: null }));
+  await currentView();
+  await execute(sql`OPTIMIZE TABLE ${table.local} ${table.onCluster} FINAL`);
+  expect(await found()).toMatchObject(expected.with(0, { ...expected[0], user_id: null }));
 });
 
 test("a table of an earlier version gains this one's columns and totals, and keeps its rows", async () => {

@@ -9,7 +9,7 @@ import { LongRead } from "../../long-read";
 import { rangeSql, selectionSql, testSql } from "../sql/dialect";
 import { rowsInRangesSql } from "../sql/ranges";
 
-const ID_FIELDS: Condition["field"][] = ["id", "trace_id", "provider_request_id"];
+const ID_FIELDS: Condition["field"][] = ["id", "trace_id", "provider_request_id", "user_id", "session_id"];
 
 /** Rows in one statement: some tens of milliseconds. Tests lower them, to slice a few rows. */
 export const SLICE_ROWS = { server: 150_000, embedded: 15_000 };

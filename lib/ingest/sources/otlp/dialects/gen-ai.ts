@@ -92,6 +92,7 @@ export const genAi: Dialect = {
   },
   place: {
     tenant: ["tenant.id"],
+    user_id: ["enduser.pseudo.id"],
     service: ["service.name"],
     environment: ["deployment.environment.name", "deployment.environment"],
     release: ["service.version"],

@@ -67,6 +67,8 @@ export const langfuse: Dialect = {
   },
   items: { input_audio_tokens: [buckets(/^input_audio/)], output_audio_tokens: [buckets(/^output_audio/)] },
   place: {
+    user_id: ["langfuse.user.id"],
+    session_id: ["langfuse.session.id"],
     environment: ["langfuse.environment"],
     release: ["langfuse.release"],
     prompt_name: ["langfuse.observation.prompt.name"],

@@ -23,5 +23,6 @@ export const langSmith: Dialect = {
     model: ["langsmith.metadata.ls_model_name"],
     usage: ["langsmith.usage_metadata", usageFromDetails],
   },
+  // Its `langsmith.trace.session_id` names a project. A conversation is in its metadata.
   labelPrefixes: ["langsmith.metadata."],
 };

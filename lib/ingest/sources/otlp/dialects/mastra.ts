@@ -7,5 +7,6 @@ export const mastra: Dialect = {
     input_audio_tokens: ["gen_ai.usage.audio_input_tokens"],
     output_audio_tokens: ["gen_ai.usage.audio_output_tokens"],
   },
+  place: { user_id: ["mastra.metadata.resourceId"] },
   labelPrefixes: ["mastra.metadata."],
 };

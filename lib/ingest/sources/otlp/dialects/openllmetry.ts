@@ -29,7 +29,11 @@ export const openLlmetry: Dialect = {
     // An SDK keeps a limited number of events, and may have dropped the first.
     ttft_ms: [(span) => (span.droppedEvents > 0 ? undefined : untilEvent(span, CHUNK_EVENTS))],
   },
-  place: { prompt_name: ["traceloop.prompt.key"], prompt_version: ["traceloop.prompt.version"] },
+  place: {
+    user_id: ["gen_ai.user"],
+    prompt_name: ["traceloop.prompt.key"],
+    prompt_version: ["traceloop.prompt.version"],
+  },
   toolName: ["traceloop.entity.name"],
   metadata: { user_id: ["llm.user"] },
   properties: { prefix: "traceloop.association.properties." },

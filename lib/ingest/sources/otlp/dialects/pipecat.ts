@@ -26,4 +26,5 @@ export const pipecat: Dialect = {
   },
   items: { input_characters: ["metrics.character_count"], input_audio_seconds: ["metrics.audio_seconds"] },
   toolName: ["tool.function_name"],
+  place: { session_id: ["conversation.id"] },
 };
