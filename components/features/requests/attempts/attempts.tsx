@@ -12,6 +12,7 @@ import { RowCost } from "../cost/row-cost";
 import { rowTitle } from "../row-title";
 import { StatusBadge } from "../status-badge";
 import { useRequestRows } from "../use-request-rows";
+import { describeCall } from "./describe-call";
 import { type JudgedAttempt, judgeRetries, type RetryVerdict } from "./judge-retries";
 
 const VERDICTS: Record<NonNullable<RetryVerdict>, [Tone, string]> = {
@@ -39,6 +40,8 @@ export function Attempts({ row: current, onSelect }: { row: ApiRow; onSelect(row
   const attempts = judgeRetries(query.data?.rows.filter(({ id }) => id === current.id) ?? []);
   if (attempts.length < 2 && current.retry_count === 0 && !query.error) return null;
   const missing = (attempts.at(-1)?.row.retry_count ?? -1) + 1 - attempts.length;
+  // Of a list that was cut, the last attempt is not known.
+  const call = query.data?.truncated ? null : describeCall(attempts.map(({ row }) => row));
   return (
     <Panel
       title="Attempts"
@@ -46,6 +49,11 @@ export function Attempts({ row: current, onSelect }: { row: ApiRow; onSelect(row
       queries={[query]}
       minHeight={48}
     >
+      {call && (
+        <p className="mb-3 text-ink-soft">
+          <span className="font-medium text-ink">{call.outcome}</span> {call.wait}
+        </p>
+      )}
       <ol>
         {attempts.map((attempt, at) => {
           const { row } = attempt;

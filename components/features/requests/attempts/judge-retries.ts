@@ -31,7 +31,7 @@ function judge(row: ApiRow, next: ApiRow): Omit<JudgedAttempt, "row"> {
   };
 }
 
-/** One request's attempts in order, each with the wait that followed it. */
+/** One call's attempts in order, each with the wait that followed it. */
 export function judgeRetries(rows: ApiRow[]): JudgedAttempt[] {
   return rows
     .toSorted((a, b) => a.retry_count - b.retry_count)

@@ -14,7 +14,7 @@ export interface Rank {
 }
 
 /** The rows that the field's percentiles count, so that a rank and a chart agree. */
-function counted(rows: ApiRow[], field: RowDistribution): number[] {
+export function sampledValues(rows: ApiRow[], field: RowDistribution): number[] {
   const tests = toConditions(sampleOf(field)).map((condition) => {
     const test = conditionTest(condition);
     return (row: ApiRow): boolean => test(row[condition.field as keyof ApiRow] as DimensionValue);
@@ -24,9 +24,9 @@ function counted(rows: ApiRow[], field: RowDistribution): number[] {
 
 /** Null if the row itself would not be counted: a fast refusal is not a fast call. */
 export function rankAmong(row: ApiRow, peers: ApiRow[], field: RowDistribution): Rank | null {
-  const [value] = counted([row], field);
+  const [value] = sampledValues([row], field);
   if (value === undefined) return null;
-  const values = counted(
+  const values = sampledValues(
     peers.filter(({ id }) => id !== row.id),
     field,
   ).sort((a, b) => a - b);
