@@ -1,5 +1,6 @@
+import type { Filters } from "@/lib/query/filters";
 import { formatCount, formatValue } from "@/lib/query/format-value";
-import { type MetricName, METRICS } from "@/lib/query/metrics";
+import { type MetricName, METRICS, nounOf } from "@/lib/query/metrics";
 import type { ResultRow } from "@/lib/query/query";
 
 /** A figure that says what another leaves out. */
@@ -24,7 +25,7 @@ const COMPANIONS: Companion[] = [
   {
     metric: "unmetered_requests",
     accompanies: (metric) => metric === "cost_usd",
-    // Without this, calls that reported no usage would read as free.
+    // Without this, attempts that reported no usage would read as free.
     text: (count, row) => (count > 0 && row?.cost_usd === 0 ? `${formatValue("count", count)} unmetered` : null),
   },
   {
@@ -43,6 +44,12 @@ const COMPANIONS: Companion[] = [
     metric: "timeouts",
     accompanies: (metric) => metric.startsWith("ttft_ms_") && METRICS[metric].unit === "ms",
     text: (count) => (count > 0 ? formatCount(count, "timeout") : null),
+  },
+  {
+    metric: "failed_calls",
+    accompanies: (metric) => metric.startsWith("call_ttft_ms_") && METRICS[metric].unit === "ms",
+    // Most have no first token, so the figure improves as slow calls give up.
+    text: (count, row) => (count > 0 && row?.call_ttft_ms_count ? `${formatValue("count", count)} failed` : null),
   },
 ];
 
@@ -65,8 +72,9 @@ export function caveatsOf(metric: MetricName, row: ResultRow | undefined): Cavea
   });
 }
 
-/** How many calls a figure is taken over. */
-export function sampleText(metric: MetricName, row: ResultRow | undefined): string | null {
-  const count = row?.[METRICS[metric].sample];
-  return count == null ? null : `Over ${formatCount(count, "call")}`;
+/** How many attempts, calls or runs a figure is taken over. */
+export function sampleText(metric: MetricName, row: ResultRow | undefined, filters?: Filters | null): string | null {
+  const { sample } = METRICS[metric];
+  const count = row?.[sample];
+  return count == null ? null : `Over ${formatCount(count, nounOf(sample, filters))}`;
 }

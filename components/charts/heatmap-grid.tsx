@@ -52,7 +52,7 @@ export function HeatmapGrid({ heatmap, metric, hrefOf }: Props): ReactElement {
         prefetch={false}
         tabIndex={position === current ? 0 : -1}
         aria-label={`${cell.label}: ${formatValue(unit, cell.value)}`}
-        title={`${cell.label}: ${formatValue(unit, cell.value)}. Opens the requests of the latest such hour.`}
+        title={`${cell.label}: ${formatValue(unit, cell.value)}. Opens the attempts of the latest such hour.`}
         onFocus={() => setPointed(position)}
         onPointerEnter={() => setPointed(position)}
         className="h-6 rounded-[3px] ring-ink hover:ring-1"

@@ -13,7 +13,7 @@ export function isAdditive(metric: MetricName): boolean {
   return emptyValue(metric) === 0 && !METRICS[metric].formula.distinct;
 }
 
-/** Whether the metrics may be piled up. Percentiles and rates may not; one call's segments may. */
+/** Whether the metrics may be piled up. Percentiles, rates and distinct counts may not; one attempt's segments may. */
 export function canStack(metrics: MetricName[], grouped: boolean): boolean {
   if (metrics.every(isAdditive)) return true;
   return !grouped && (metrics.length === 1 || metrics.every((metric) => metric.startsWith("segment_")));

@@ -47,6 +47,18 @@ test("an absent bucket is a gap for a percentile, which is never stacked", () =>
   expect(series[0]?.values).toEqual([20, null, 30]);
 });
 
+test.each([
+  ["calls", "bar"],
+  ["runs", "bar"],
+  ["users", "line"],
+  ["sessions", "line"],
+  ["run_cost_usd_avg", "line"],
+] as const)("groups of %s are stacked only if they add up, so bars are drawn as a %s", (metric, drawn) => {
+  expect(prepareTimeSeries({ metrics: [metric], group_by: ["model"], type: "bar" }, { whole, grouped }).type).toBe(
+    drawn,
+  );
+});
+
 test("the stretch into an unfinished bucket is dotted, and a lone point gets a dot", () => {
   const { buckets } = prepareTimeSeries({ metrics: ["requests"] }, { whole });
   expect(strokesOf([1, 2, 3], buckets)).toEqual({

@@ -1,23 +1,35 @@
 import { type MetricName, METRICS } from "@/lib/query/metrics";
 import type { ResultRow } from "@/lib/query/query";
 
-export const NO_REQUESTS = "No requests match. Widen the time range, or remove a filter.";
+export const NO_REQUESTS = "No attempts match. Widen the time range, or remove a filter.";
 
 const HINTS: [RegExp, string][] = [
-  [/^ttft_ms/, "No first-token times. Send `ttft_ms` with streamed calls."],
+  [/^(call_)?ttft_ms/, "No first-token times. Send `ttft_ms` with streamed attempts."],
   [/^itl_ms/, "No inter-token times. Send `itl_ms`, or `ttft_ms`, `duration_ms` and `output_tokens`."],
   [/^(queue_ms|segment_queue)/, "No queue times. Send `queue_ms` where you measure it: it is never inferred."],
-  [/^duration_ms/, "No durations. Send `duration_ms` with each call."],
-  [/^segment_/, "No timed streams. Send `ttft_ms` and `duration_ms` with streamed calls."],
+  [/^(call_)?duration_ms/, "No durations. Send `duration_ms` with each attempt."],
+  [/^segment_/, "No timed streams. Send `ttft_ms` and `duration_ms` with streamed attempts."],
   [
     /^limit_hit/,
-    "No call was rate limited. Send `http_status`, `error` and `headers` with failed calls to classify any that are.",
+    "No attempt was rate limited. Send `http_status`, `error` and `headers` with failed attempts to classify any that are.",
   ],
+<<<<<<< HEAD
   [/^rate_limited/, "No call has the status `rate_limited`. Limit hits also count streams that a limit broke off."],
   [/^users$/, "No call names its user. Send `user_id` with each call."],
   [/^sessions$/, "No call names its session. Send `session_id` with each call."],
   [/_usd$/, "No priced calls. Send a `model` with a known price and its `usage`, or send `cost_usd`."],
   [/^cache/, "No call reports its cache use. Send `cached_input_tokens`, or the provider's `usage`."],
+=======
+  [/^rate_limited/, "No attempt has the status `rate_limited`. Limit hits also count streams that a limit broke off."],
+  [/^throttled_(wait|recovered)/, "No throttled call recovered."],
+  [/^throttled/, "No call was throttled."],
+  [/^users$/, "No users. Send `user_id` with each attempt."],
+  [/^sessions$/, "No sessions. Send `session_id` with each attempt."],
+  [/^(runs|run_turns|run_duration)/, "No runs. Give the rows of one task the same `trace_id`."],
+  [/^run_cost/, "No priced runs. Give the rows of one task the same `trace_id`, and a `model` with a known price."],
+  [/_usd$/, "No priced attempts. Send a `model` with a known price and its `usage`, or send `cost_usd`."],
+  [/^cache/, "No attempt reports its cache use. Send `cached_input_tokens`, or the provider's `usage`."],
+>>>>>>> 854b76b (Say attempt wherever rows are counted)
   [/_tokens/, "No token counts. Send `input_tokens` and `output_tokens`, or the provider's `usage`."],
 ];
 

@@ -26,7 +26,7 @@ function FigureLink({ metric, row, filters, className, children }: Props & { chi
   const view = useView();
   const style = clsx("rounded-xs whitespace-nowrap tabular-nums", className);
   return (
-    <Tooltip content={<MetricDefinition metric={metric} row={row} />}>
+    <Tooltip content={<MetricDefinition {...{ metric, row, filters }} />}>
       {filters === null || row?.[metric] == null ? (
         <span className={style}>{children}</span>
       ) : (
@@ -42,7 +42,7 @@ function FigureLink({ metric, row, filters, className, children }: Props & { chi
   );
 }
 
-/** What a figure leaves out: unpriced calls for a cost, coverage for the hit ratio, timeouts for TTFT. */
+/** What a figure leaves out: unpriced attempts for a cost, coverage for the hit ratio, timeouts for TTFT. */
 export function MetricCaveats({ metric, row, filters, className, quiet }: Props & { quiet?: boolean }): ReactElement {
   return (
     <>

@@ -29,7 +29,7 @@ export function ScatterPanel({ title, x, y }: { title: string; x: RowDistributio
   return (
     <Panel
       title={title}
-      description={`A sample of ok calls, on log scales${unplaced > 0 ? `, leaving out ${formatCount(unplaced, "call")} at zero` : ""}.`}
+      description={`A sample of ok attempts, on log scales${unplaced > 0 ? `, leaving out ${formatCount(unplaced, "attempt")} at zero` : ""}.`}
       offer={{
         kind: "table",
         title,
@@ -39,11 +39,11 @@ export function ScatterPanel({ title, x, y }: { title: string; x: RowDistributio
           filters,
           order_by: "-requests",
         },
-        differs: "There it is a table of both fields’ percentiles by model, as a dashboard plots no single calls.",
+        differs: "There it is a table of both fields’ percentiles by model, as a dashboard plots no single attempts.",
       }}
       height={288}
       queries={[sample]}
-      empty={points.length === 0 && `No calls to plot. Send \`${y}\` and \`${x}\` together.`}
+      empty={points.length === 0 && `No attempts to plot. Send \`${y}\` and \`${x}\` together.`}
       actions={
         points.length > 0 && (
           <Link
@@ -51,7 +51,7 @@ export function ScatterPanel({ title, x, y }: { title: string; x: RowDistributio
             prefetch={false}
             className="text-xs text-ink-muted hover:underline"
           >
-            {formatCount(points.length, "call")} shown
+            {formatCount(points.length, "attempt")} shown
           </Link>
         )
       }

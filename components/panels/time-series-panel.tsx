@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactElement, ReactNode } from "react";
-import { isAdditive } from "@/components/charts/metric-traits";
+import { emptyValue } from "@/components/charts/metric-traits";
 import type { TimeSeries } from "@/components/charts/time-series";
 import { TimeSeriesChart } from "@/components/charts/time-series-chart";
 import { useScoped } from "@/components/view/use-scoped";
@@ -25,11 +25,15 @@ export interface TimeSeriesPanelProps extends TimeSeriesQuery {
   className?: string;
 }
 
-/** A group that counts nothing, such as the calls with no limit class among the 429s, needs no place in the legend. */
+/** A group that counts nothing, such as the attempts with no limit class among the 429s, needs no place in the legend. */
 function withoutIdleGroups(chart: TimeSeries): TimeSeries {
   if (chart.dimensions.length === 0) return chart;
   const drawn = chart.series.filter(({ metric, values }) =>
+<<<<<<< HEAD
     values.some((value) => (metric && isAdditive(metric) ? value : value !== null)),
+=======
+    values.some((value) => value !== null && value !== emptyValue(metric)),
+>>>>>>> 854b76b (Say attempt wherever rows are counted)
   );
   return drawn.length > 0 ? { ...chart, series: drawn } : chart;
 }

@@ -41,8 +41,8 @@ test("timeout advice owns up to the hidden tail, and tries other timeouts by key
     ["/chat slow", "200", "7.00 s", "≥ 10.0 s", "10 s", "6", /Tail hidden\s*20 s/],
   ]);
   const trial = panel(page, "Try a timeout");
-  await expect(trial).toContainText("Timeouts cut 3.0% of calls");
-  await expect(trial).toContainText("With 200 calls, p99 is rough");
+  await expect(trial).toContainText("Timeouts cut 3.0% of attempts");
+  await expect(trial).toContainText("With 200 attempts, p99 is rough");
   await expect(trial.getByRole("status")).toContainText("20 s would cut 0% to 3.0%");
   for (let step = 0; step < 3; step++) await trial.getByRole("slider").press("ArrowLeft");
   await expect(trial.getByRole("status")).toContainText("10 s (in use) would cut 3.0%");

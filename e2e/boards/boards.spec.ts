@@ -102,7 +102,7 @@ test("a board is built in the editor, arranged by keyboard and by pointer, and s
   await expect(page.getByText("Slow is now panel 2 of 3.")).toBeAttached();
   await expect(button(page, "Move Slow")).toBeFocused();
   await button(page, "Resize Slow").press("ArrowLeft");
-  await button(page, "Move Globex").dragTo(button(page, "Move Requests, Cost by tenant"));
+  await button(page, "Move Globex").dragTo(button(page, "Move Attempts, Cost by tenant"));
   await expect(page.getByText("Globex is now panel 1 of 3.")).toBeAttached();
   const corner = await button(page, "Resize Globex").boundingBox();
   await page.mouse.move(corner.x + 12, corner.y + 12);
@@ -183,7 +183,7 @@ test("charts of other pages are added to a new board and to an existing one, wit
 }) => {
   const dialog = page.getByRole("dialog", { name: "Add to dashboard" });
   await page.goto("/tenants/acme?from=now-7d");
-  await button(tile(page, "Requests"), "Add to dashboard").click();
+  await button(tile(page, "Calls"), "Add to dashboard").click();
   await dialog.getByRole("radio", { name: "New dashboard" }).check();
   await dialog.getByLabel("Dashboard name").fill("Collected");
   await button(dialog, "Add panel").click();
@@ -198,7 +198,7 @@ test("charts of other pages are added to a new board and to an existing one, wit
       name.startsWith("TTFT") ? dialog.getByRole("link", { name: "Open dashboard" }) : button(dialog, "Done")
     ).click();
   }
-  await expect(tile(page, "Requests").getByRole("link")).toHaveText("7");
+  await expect(tile(page, "Calls").getByRole("link")).toHaveText("7");
   await expect(
     page.getByRole("table", { name: "TTFT p95 by hour and weekday" }).getByRole("row", { name: /400 ms/ }),
   ).toHaveCount(1);
@@ -210,7 +210,7 @@ test("charts of other pages are added to a new board and to an existing one, wit
 
 test("a built-in board is duplicated, exported, deleted and imported again", async ({ page, request }) => {
   await page.goto("/dashboards/on-call");
-  await expect(tile(page, "Requests").getByRole("link")).toHaveText("5");
+  await expect(tile(page, "Attempts").getByRole("link")).toHaveText("5");
   await button(page, "Duplicate to edit").click();
   await button(page.getByRole("dialog"), "Duplicate").click();
   await expect(button(page, "Edit")).toBeVisible();

@@ -72,8 +72,8 @@ test("pages say that ClickHouse is stalled, show no figure, and come back with e
   await signInAs(context, url, await makeFirstAccount(url));
   await expect(await send("before")).toBeOK();
   await page.goto(url);
-  const requests = page.getByRole("group", { name: "Requests", exact: true });
-  await expect(requests.getByText("1", { exact: true })).toBeVisible();
+  const calls = page.getByRole("group", { name: "Calls", exact: true });
+  await expect(calls.getByRole("link").first()).toHaveText("1");
 
   clickhouse.pause();
   await expect(await send("during")).toBeOK();
@@ -81,11 +81,11 @@ test("pages say that ClickHouse is stalled, show no figure, and come back with e
   await page.getByRole("button", { name: "Refresh now" }).click();
   const notice = page.getByRole("complementary", { name: "Database" });
   await expect(notice).toContainText("ClickHouse is not answering", { timeout: 30_000 });
-  await expect(requests.getByRole("alert")).toHaveText("ClickHouse is not answering.", { timeout: 30_000 });
+  await expect(calls.getByRole("alert")).toHaveText("ClickHouse is not answering.", { timeout: 30_000 });
   await expectAccessible(page);
   await expect(await page.request.get(`${url}/api/v1/keys`)).toBeOK();
 
   clickhouse.resume();
-  await expect(requests.getByText("2", { exact: true })).toBeVisible({ timeout: 30_000 });
+  await expect(calls.getByText("2", { exact: true })).toBeVisible({ timeout: 30_000 });
   await expect(page.getByText("ClickHouse is not answering")).toHaveCount(0);
 });

@@ -36,7 +36,7 @@ test("the bridge leads from a step to the version behind it", async ({ page }) =
     ...["Previous period $4.51", "Volume $0.00", "Mix $0.00", "Input size $0.00"],
     ...["Output size +$0.12", "Cache +$2.76", "Price $0.00", "This period $7.39"],
   ]);
-  await expect(bridge).toContainText("3 calls in this period");
+  await expect(bridge).toContainText("3 attempts in this period");
   expect((await downloadCsv(bridge))[1]!.slice(1, 5)).toEqual(["(total)", "4.506", "7.386", "2.88"]);
 
   await bridge.getByRole("button", { name: /^Cache/ }).click();

@@ -45,7 +45,7 @@ test("the browser maps a spreadsheet's columns, and the command then finds every
   await page.getByLabel("Time zone", { exact: true }).fill("Europe/Berlin");
   const cells = page.getByRole("region", { name: "Preview" }).getByRole("row").nth(1).getByRole("cell");
   await expect(cells).toHaveText(["3", "2024-06-01 10:00:00", "Müller", "from-file", "ok", "1200", "1500"]);
-  await expect(page.getByText("Would add 2 calls of unknown cost.")).toBeVisible();
+  await expect(page.getByText("Would add 2 attempts of unknown cost.")).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Import", exact: true }).dblclick();
   await expect(page.getByText("2 accepted, 0 duplicates, 1 rejected")).toBeVisible();
@@ -67,16 +67,16 @@ test("token columns are not left out in silence, and an import is previewed, lis
   const ended = (code: number, words: RegExp) => ({ code, output: expect.stringMatching(words) });
   const mapped = ["import", "costs.csv", "--map", "In:input_tokens", "--map", "Out:output_tokens"];
   expect(await run("import", "costs.csv")).toEqual(ended(1, /--map In:input_tokens[^]*Nothing was imported/));
-  expect(await run(...mapped, "--dry-run")).toEqual(ended(0, /Would add 1 call and \$3.50/));
+  expect(await run(...mapped, "--dry-run")).toEqual(ended(0, /Would add 1 attempt and \$3.50/));
   const id = /imports undo (\S+)/.exec((await run(...mapped)).output)![1]!;
-  expect(await run("imports")).toEqual(ended(0, /costs.csv \(finished\)[^]*1 call and \$3.50/));
-  expect(await run("imports", "undo", id)).toEqual(ended(0, /removed 1 call and \$3.50/));
+  expect(await run("imports")).toEqual(ended(0, /costs.csv \(finished\)[^]*1 attempt and \$3.50/));
+  expect(await run("imports", "undo", id)).toEqual(ended(0, /removed 1 attempt and \$3.50/));
 
   await page.goto("/settings/import");
   await page.getByLabel("Trace file").setInputFiles(test.info().outputPath("costs.csv"));
   await page.getByRole("button", { name: "Import", exact: true }).click();
   const newest = page.getByRole("list", { name: "Imports" }).getByRole("listitem").first();
-  await expect(newest).toContainText("1 call · $3.50");
+  await expect(newest).toContainText("1 attempt · $3.50");
   await newest.getByRole("button", { name: "Undo costs.csv" }).click();
   await page.getByRole("button", { name: "Undo import" }).click();
   await expect(newest).toContainText("Undone");

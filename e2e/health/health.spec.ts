@@ -33,6 +33,6 @@ test("Settings shows what senders got wrong and left out", async ({ page, reques
   await expectAccessible(page);
 
   const listed = page.waitForResponse(/\/api\/v1\/traces\?/);
-  await gap.getByRole("link", { name: "1 of 2 calls" }).click();
+  await gap.getByRole("link", { name: "1 of 2 attempts" }).click();
   expect((await (await listed).json()).rows).toMatchObject([{ id: "untimed" }]);
 });

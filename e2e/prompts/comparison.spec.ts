@@ -24,11 +24,11 @@ test("the newest version is compared with the one before, and its figures lead t
   const comparison = panel(page, "Versions side by side");
   await expect(comparison.getByRole("status")).toHaveText("Against v9, v10 has lower cache-hit ratio (80.0% → 0%).");
   const row = (name: string) => comparison.getByRole("row", { name });
-  await expect(row("Cache-hit ratio")).toContainText(/Lower.*120 calls.*120 calls.*−80 pt/);
+  await expect(row("Cache-hit ratio")).toContainText(/Lower.*120 attempts.*120 attempts.*−80 pt/);
   await comparison.getByRole("radio", { name: "Like for like" }).click();
-  await expect(row("Cache-hit ratio")).toContainText(/Lower.*108 calls.*108 calls.*−80 pt/);
+  await expect(row("Cache-hit ratio")).toContainText(/Lower.*108 attempts.*108 attempts.*−80 pt/);
   await expect(row("Time to first token")).toContainText("No clear difference");
-  await expect(row("Cost per successful call")).toContainText("Not measured");
+  await expect(row("Cost per successful attempt")).toContainText("Not measured");
   expect((await downloadCsv(comparison)).find(([metric]) => metric === "cache_hit_ratio")?.[1]).toBe("lower");
   await settled(page);
   await expectAccessible(page);

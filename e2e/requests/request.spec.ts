@@ -90,7 +90,7 @@ test("attempts show the wait beside the stated one, and the cost is worked out",
 
 test("a repeated provider id lists its requests, and an unpriced one says why", async ({ page }) => {
   await page.goto("/requests/req_twin");
-  await expect(page.getByText("2 requests share this id")).toBeVisible();
+  await expect(page.getByText("2 calls share this id")).toBeVisible();
   await panel(page, "Matches").getByRole("button", { name: "twin-two" }).click();
   await expect(panel(page, "Cost")).toContainText("no price was found for two at vllm");
 });

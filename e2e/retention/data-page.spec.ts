@@ -25,7 +25,7 @@ test("an admin erases a tenant, then turns retention on and off", async ({ page,
   await dialog.getByLabel("Tenant", { exact: true }).fill("Acme");
   await expect(dialog).toContainText("“Acme” is new: no row has this tenant. Did you mean “acme”?");
   await dialog.getByLabel("Tenant", { exact: true }).fill("acme ");
-  await expect(dialog.getByRole("status")).toContainText("This erases 2 rows ($2.00 of calls)");
+  await expect(dialog.getByRole("status")).toContainText("This erases 2 rows ($2.00 of spend)");
   await dialog.getByLabel("Type its name again").fill("Acme");
   await expect(dialog.getByRole("button", { name: "Erase this tenant" })).toBeDisabled();
   await dialog.getByLabel("Type its name again").fill("acme");
@@ -43,7 +43,7 @@ test("an admin erases a tenant, then turns retention on and off", async ({ page,
   const retention = panel(page, "Retention");
   await retention.getByRole("button", { name: "Change" }).click();
   await dialog.getByLabel("Days").fill("10");
-  await expect(dialog.getByRole("status")).toContainText("This deletes 1 row ($1.00 of calls)");
+  await expect(dialog.getByRole("status")).toContainText("This deletes 1 row ($1.00 of spend)");
   await expectAccessible(page);
   await dialog.getByRole("button", { name: "Delete rows and save" }).click();
   await expect(retention).toContainText("Nothing older is stored", { timeout: 60_000 });
@@ -51,7 +51,7 @@ test("an admin erases a tenant, then turns retention on and off", async ({ page,
 
   // The week before has a row, but has partly expired.
   await page.goto("/?from=now-7d&to=now");
-  await expect(page.getByRole("group", { name: "Requests", exact: true }).first()).toContainText("No earlier data");
+  await expect(page.getByRole("group", { name: "Calls", exact: true }).first()).toContainText("No earlier data");
   await page.goto("/cost?from=now-30d&to=now");
   await expect(panel(page, "Why the bill moved")).toContainText("no earlier period");
 

@@ -38,7 +38,7 @@ test("Ctrl-K lands on a request by any of its ids, with its 429 evidence", async
   await find(page, "trace-1");
   await expect(page.getByText("A trace of 2 rows")).toBeVisible();
   await find(page, "call-1");
-  await expect(page.getByText("A request with 2 attempts")).toBeVisible();
+  await expect(page.getByText("A call with 2 attempts")).toBeVisible();
   await expect(page.getByRole("button", { name: "Attempt 2" })).toContainText("$0.00021");
   await expectAccessible(page);
 
@@ -55,7 +55,7 @@ test("an id may hold any character", async ({ page, post }) => {
   for (const id of ids) {
     await find(page, id);
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(id);
-    await expect(page.getByText("A request with 1 attempt")).toBeVisible();
+    await expect(page.getByText("A call with 1 attempt")).toBeVisible();
     await page.reload();
     await expect(page.getByRole("article").getByText(id, { exact: true })).toBeVisible();
   }

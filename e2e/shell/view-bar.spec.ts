@@ -120,7 +120,7 @@ test.describe("on a phone in another time zone", () => {
 
 test("refreshing, by hand or by itself, brings in new rows", async ({ page, post }) => {
   await page.goto("/requests?tenant=late");
-  await expect(page.getByText("No request matches")).toBeVisible();
+  await expect(page.getByText("No attempt matches")).toBeVisible();
   await post([{ id: "bar-5", tenant: "late", model: "gpt-4o-mini" }]);
   await page.getByRole("button", { name: "Refresh now" }).click();
   await expectRows(page, 5);

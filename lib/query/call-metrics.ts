@@ -5,12 +5,12 @@ import type { Metric } from "./metric";
 type Entry = Metric<"calls" | "throttled_calls" | "throttled_recovered_calls">;
 
 function counted(measure: MeasureName, label: string, description: string): Entry {
-  return { label, unit: "count", description, formula: total(measure), sample: "calls", rows: MEASURES[measure].where };
+  const rows = MEASURES[measure].where;
+  return { label, unit: "count", counts: "call", description, formula: total(measure), sample: "calls", rows };
 }
 
 const WAIT = {
   unit: "ms",
-  sample: "throttled_recovered_calls",
   rows: MEASURES.throttled_wait_sum.where,
   better: "lower",
 } as const;
@@ -53,11 +53,14 @@ export const CALL_METRICS = {
     label: "Wait after throttling",
     description: "Over throttled calls that recovered, the total time from the earliest attempt to the last.",
     formula: total("throttled_wait_sum"),
+    // Calls that were not throttled show that a wait of 0 is real, so an alert can recover.
+    sample: "calls",
   },
   throttled_wait_ms_avg: {
     ...WAIT,
     label: "Mean wait after throttling",
-    description: "That wait ÷ throttled calls that recovered.",
+    description: "Over throttled calls that recovered, the mean time from the earliest attempt to the last.",
     formula: ratio(["throttled_wait_sum"], "throttled_recovered_calls"),
+    sample: "throttled_recovered_calls",
   },
 } satisfies Record<string, Entry>;

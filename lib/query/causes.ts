@@ -34,7 +34,7 @@ export const CAUSE_LABELS: Record<Cause, Label> = {
   mix: { label: "Traffic shift", tone: "warn" },
   model: { label: "Model behaviour", tone: "warn" },
   none: { label: "Nothing beyond noise", tone: "good" },
-  insufficient_data: { label: "Too few calls", tone: "neutral" },
+  insufficient_data: { label: "Too few attempts", tone: "neutral" },
 };
 
 export const isChange = (cause: Cause): boolean => cause !== "none" && cause !== "insufficient_data";

@@ -1,3 +1,4 @@
+import { isCallTime } from "./filters";
 import { percentile, PERCENTS, ratio, total } from "./formula";
 import { type Distribution, DISTRIBUTIONS, sampleOf } from "./measures";
 import type { Metric, Unit } from "./metric";
@@ -9,21 +10,26 @@ export const DISTRIBUTION_INFO: Record<Distribution, { label: string; unit: Unit
     label: "TTFT",
     unit: "ms",
     meaning:
-      "the time from sending a call to its first token, over ok, partial and cancelled calls not marked unstreamed",
+      "the time from sending an attempt to its first token, over ok, partial and cancelled attempts not marked unstreamed",
   },
   itl_ms: {
     label: "Inter-token latency",
     unit: "ms",
-    meaning: "each call's typical time between tokens, over ok, partial and cancelled calls not marked unstreamed",
+    meaning:
+      "each attempt's typical time between tokens, over ok, partial and cancelled attempts not marked unstreamed",
   },
-  queue_ms: { label: "Queue wait", unit: "ms", meaning: "measured queue time, over ok, partial and cancelled calls" },
+  queue_ms: {
+    label: "Queue wait",
+    unit: "ms",
+    meaning: "measured queue time, over ok, partial and cancelled attempts",
+  },
   duration_ms: {
     label: "Duration",
     unit: "ms",
-    meaning: "the time from sending a call to its end, over ok, partial and timed-out calls",
+    meaning: "the time from sending an attempt to its end, over ok, partial and timed-out attempts",
   },
-  input_tokens: { label: "Input size", unit: "tokens", meaning: "input tokens per call, over ok calls" },
-  output_tokens: { label: "Output size", unit: "tokens", meaning: "output tokens per call, over ok calls" },
+  input_tokens: { label: "Input size", unit: "tokens", meaning: "input tokens per attempt, over ok attempts" },
+  output_tokens: { label: "Output size", unit: "tokens", meaning: "output tokens per attempt, over ok attempts" },
   call_ttft_ms: {
     label: "Call TTFT",
     unit: "ms",
@@ -65,8 +71,9 @@ function metricsOf(field: Distribution): [string, Metric][] {
       {
         ...shared,
         unit: "count",
+        counts: isCallTime(field) ? "call" : undefined,
         label: `${label} samples`,
-        description: `Calls that report ${meaning}.`,
+        description: `${isCallTime(field) ? "Calls" : "Attempts"} that report ${meaning}.`,
         formula: total(sample),
       },
     ],

@@ -1,6 +1,7 @@
 import { COST_PARTS } from "@/lib/trace/row";
 import { CALL_METRICS } from "./call-metrics";
 import { DISTRIBUTION_METRICS, type DistributionMetricName } from "./distribution-metrics";
+import { type Filters, toOperators } from "./filters";
 import {
   type DistinctField,
   distinctValues,
@@ -13,7 +14,7 @@ import {
   total,
 } from "./formula";
 import { FAILED_STATUSES, type MeasureName, MEASURES, SEGMENTED } from "./measures";
-import type { Metric, Unit } from "./metric";
+import type { Metric, Noun, Unit } from "./metric";
 import { RUN_METRICS, type RunMetricName } from "./run-metrics";
 import { COST_PER_SUCCESS } from "./successes";
 
@@ -60,13 +61,13 @@ function waste(measure: MeasureName, formula: Entry["formula"], label: string, d
   return { ...money(formula, label, description), rows: MEASURES[measure].where, better: "lower" };
 }
 
-function distinct(field: DistinctField, label: string, description: string): Entry {
+function distinct(field: DistinctField, counts: Noun, label: string, description: string): Entry {
   const formula = distinctValues(field);
-  return { label, unit: "count", description, formula, sample: "requests", rows: { [field]: { not: [null] } } };
+  return { label, unit: "count", counts, description, formula, sample: "requests", rows: { [field]: { not: [null] } } };
 }
 
 const TOTAL_METRICS = {
-  requests: summed("requests", "count", "Requests", "Attempts at a model call. Each retry counts."),
+  requests: summed("requests", "count", "Attempts", "Attempts at a model call. Each retry counts."),
   errors: trouble("errors", "Errors", "Attempts that failed for a reason other than a limit or a timeout."),
   rate_limited: trouble(
     "rate_limited",
@@ -80,15 +81,15 @@ const TOTAL_METRICS = {
   ),
   timeouts: trouble("timeouts", "Timeouts", "Attempts that timed out before their first token."),
   partials: trouble("partials", "Partial streams", "Attempts whose output began and then broke off."),
-  error_rate: troubleRate(["errors"], ["error"], "Error rate", "Errors ÷ requests."),
+  error_rate: troubleRate(["errors"], ["error"], "Error rate", "Errors ÷ attempts."),
   rate_limited_rate: troubleRate(
     ["rate_limited"],
     ["rate_limited"],
     "Rate-limited share",
-    "Rate-limited attempts ÷ requests.",
+    "Rate-limited attempts ÷ all attempts.",
   ),
   limit_hit_rate: {
-    ...trouble("limit_hits", "Share that hit a limit", "Limit hits ÷ requests."),
+    ...trouble("limit_hits", "Share that hit a limit", "Limit hits ÷ attempts."),
     unit: "ratio",
     formula: ratio(["limit_hits"], "requests"),
   },
@@ -96,13 +97,18 @@ const TOTAL_METRICS = {
     ["errors", "rate_limited", "timeouts", "partials"],
     FAILED_STATUSES,
     "Failure rate",
-    "Errors, rate limits, timeouts and partial streams together ÷ requests.",
+    "Errors, rate limits, timeouts and partial streams together ÷ attempts, retried or not.",
   ),
-  retries: trouble("retries", "Retries", "Attempts after the first of their request."),
+  retries: trouble("retries", "Retries", "Attempts after the first of their call."),
   truncated: trouble("truncated", "Truncated", "Answers that stopped at the output limit."),
   refusals: trouble("refusals", "Refusals", "Answers that were refused or filtered."),
-  users: distinct("user_id", "Users", "Different users. Exact up to 1,000, and within 2% beyond."),
-  sessions: distinct("session_id", "Sessions", "Different sessions. Exact up to 1,000, and within 2% beyond."),
+  users: distinct("user_id", "user", "Users", "Different users. Exact up to 1,000, and within 2% beyond."),
+  sessions: distinct(
+    "session_id",
+    "session",
+    "Sessions",
+    "Different sessions. Exact up to 1,000, and within 2% beyond.",
+  ),
 
   input_tokens: tokens(
     "input_tokens",
@@ -138,7 +144,7 @@ const TOTAL_METRICS = {
   cache_hit_ratio: {
     label: "Cache-hit ratio",
     unit: "ratio",
-    description: "Cached input tokens ÷ all input tokens. Unknown if no call reports cached tokens.",
+    description: "Cached input tokens ÷ all input tokens. Unknown if no attempt reports cached tokens.",
     formula: ratio(["cache_hit_tokens"], "input_tokens", "cache_hit_rows"),
     sample: "cache_reporting_requests",
     better: "higher",
@@ -146,7 +152,7 @@ const TOTAL_METRICS = {
   cache_coverage: {
     label: "Cache coverage",
     unit: "ratio",
-    description: "The share of input tokens that comes from calls that report cached tokens.",
+    description: "The share of input tokens that comes from attempts that report cached tokens.",
     formula: ratio(["cache_reporting_input"], "input_tokens"),
     sample: "requests",
   },
@@ -154,7 +160,7 @@ const TOTAL_METRICS = {
   cost_usd: spend(
     dollars("spend_nanos"),
     "Cost",
-    "The sum over priced calls, each at the price of its own date, and tools' own costs.",
+    "The sum over priced attempts, each at the price of its own date, and tools' own costs.",
   ),
   uncached_cost_usd: money(
     dollars("uncached_cost_nanos"),
@@ -180,12 +186,12 @@ const TOTAL_METRICS = {
   ),
   cost_per_request_usd: money(
     dollarsPer("cost_nanos", "priced_rows"),
-    "Cost per call",
-    "The cost of model calls ÷ priced calls.",
+    "Cost per attempt",
+    "The cost of attempts ÷ those that are priced.",
   ),
   cost_per_success_usd: money(
     COST_PER_SUCCESS,
-    "Cost per successful call",
+    "Cost per successful attempt",
     "The cost of all attempts ÷ those that succeeded, so that failing never looks cheap.",
   ),
   cache_savings_usd: {
@@ -225,20 +231,20 @@ const TOTAL_METRICS = {
     ...money(
       dollars(["partial_cost_nanos", "truncated_cost_nanos", "failed_cost_nanos"]),
       "Wasted cost",
-      "Cost of broken streams, truncated answers and failed attempts. Each call counts once.",
+      "Cost of broken streams, truncated answers and failed attempts. Each attempt counts once.",
     ),
     better: "lower",
   },
   cost_count: summed("spend_rows", "count", "Cost samples", "Attempts and tool calls that have a cost."),
-  priced_requests: summed("priced_rows", "count", "Priced calls", "Attempts that have a cost."),
+  priced_requests: summed("priced_rows", "count", "Priced attempts", "Attempts that have a cost."),
   unpriced_requests: trouble(
     "unpriced_rows",
-    "Unpriced calls",
+    "Unpriced attempts",
     "Attempts with tokens or other billed items that have no known price. Cost leaves those out.",
   ),
   unmetered_requests: trouble(
     "unmetered_rows",
-    "Unmetered calls",
+    "Unmetered attempts",
     "Ok, partial, timed-out and cancelled attempts with no output count and no reported cost. The provider may have billed them.",
   ),
 
@@ -246,22 +252,22 @@ const TOTAL_METRICS = {
     "segment_rows",
     "count",
     "Segment samples",
-    "Ok streamed calls that report both TTFT and duration.",
+    "Ok streamed attempts that report both TTFT and duration.",
   ),
   segment_queue_ms: segment(
     ratio(["segment_queue_sum"], "segment_rows", "segment_queue_rows"),
     "Queue",
-    "Measured queue time per ok streamed call. A queue that nobody measured is part of the first token.",
+    "Measured queue time per ok streamed attempt. A queue that nobody measured is part of the first token.",
   ),
   segment_first_token_ms: segment(
     meanDifference("segment_ttft_sum", "segment_queue_sum", "segment_rows"),
     "First token",
-    "Mean TTFT less measured queue time, over ok streamed calls.",
+    "Mean TTFT less measured queue time, over ok streamed attempts.",
   ),
   segment_decode_ms: segment(
     meanDifference("segment_duration_sum", "segment_ttft_sum", "segment_rows"),
     "Decode",
-    "Mean time from the first token to the end, over ok streamed calls.",
+    "Mean time from the first token to the end, over ok streamed attempts.",
   ),
 } satisfies Record<string, Entry>;
 
@@ -277,3 +283,11 @@ export const METRICS: Record<MetricName, Metric<MetricName>> = {
 };
 
 export const METRIC_NAMES = Object.keys(METRICS) as MetricName[];
+
+const KIND_NOUNS = new Map(Object.entries({ llm: "attempt", tool: "tool call", step: "step" }));
+
+/** What a count is a count of. One of rows takes its name from the kind that the filters keep. */
+export function nounOf(metric: MetricName, filters?: Filters | null): string {
+  const kinds = toOperators(filters?.kind ?? "llm").in;
+  return METRICS[metric].counts ?? KIND_NOUNS.get(String(kinds)) ?? "row";
+}

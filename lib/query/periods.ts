@@ -41,7 +41,7 @@ export function resolvePeriods(asked: PeriodsRequest, now: number): Periods {
     throw new AppError(
       400,
       "invalid_range",
-      "The baseline overlaps the window, so calls would be compared with themselves. End it where the window starts, or leave it out.",
+      "The baseline overlaps the window, so attempts would be compared with themselves. End it where the window starts, or leave it out.",
     );
   }
   return { window, baseline };

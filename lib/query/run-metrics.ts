@@ -1,11 +1,11 @@
 import { type Formula, PERCENTS, type RunFigure, type RunTotals } from "./formula";
-import type { Metric, Unit } from "./metric";
+import type { Metric, Noun, Unit } from "./metric";
 
 export type RunMetricName = "runs" | `${RunFigure}_${`p${(typeof PERCENTS)[number]}` | "avg" | "count"}`;
 
-export const RUN_FIGURE_INFO: Record<RunFigure, { label: string; unit: Unit; meaning: string }> = {
+export const RUN_FIGURE_INFO: Record<RunFigure, { label: string; unit: Unit; counts?: Noun; meaning: string }> = {
   run_cost_usd: { label: "Run cost", unit: "usd", meaning: "the cost of a run's attempts and tools" },
-  run_turns: { label: "Run turns", unit: "count", meaning: "the number of model calls in a run" },
+  run_turns: { label: "Run turns", unit: "count", counts: "turn", meaning: "the number of model calls in a run" },
   run_duration_ms: {
     label: "Run duration",
     unit: "ms",
@@ -20,9 +20,9 @@ const ofRuns = (value: (runs: RunTotals) => number | null, ofNone: 0 | null): Fo
 });
 
 function metricsOf(figure: RunFigure): [string, Metric][] {
-  const { label, unit, meaning } = RUN_FIGURE_INFO[figure];
+  const { label, unit, counts, meaning } = RUN_FIGURE_INFO[figure];
   const sample = `${figure}_count`;
-  const measured = { sample, unit, better: "lower" as const };
+  const measured = { sample, unit, counts, better: "lower" as const };
   const mean = (runs: RunTotals): number | null =>
     runs.count(figure) > 0 ? runs.sum(figure) / runs.count(figure) : null;
   return [
@@ -44,6 +44,7 @@ function metricsOf(figure: RunFigure): [string, Metric][] {
       {
         sample,
         unit: "count",
+        counts: "run",
         label: `${label} samples`,
         description: `Runs for which ${meaning} is known.`,
         formula: ofRuns((runs) => runs.count(figure), 0),
@@ -57,6 +58,7 @@ export const RUN_METRICS = {
   runs: {
     label: "Runs",
     unit: "count",
+    counts: "run",
     description: "Traces that include a model call.",
     formula: ofRuns(({ size }) => size, 0),
     sample: "runs",

@@ -59,9 +59,9 @@ type Entry = Use & {
 /** What can be sent or shown, in the order of an export's columns. */
 // prettier-ignore
 const FIELD_TABLE = {
-  id: { type: "text", use: "filter", label: "Request id", required: true, aliases: ["request_id"], description: "Your id for the request, shared by its attempts. Generated if absent." },
+  id: { type: "text", use: "filter", label: "Request id", required: true, aliases: ["request_id"], description: "Your id for the call, shared by its attempts. Generated if absent." },
   retry_count: { type: "count", use: "filter", label: "Retry count", required: true, description: "How many attempts came before this one. Default 0." },
-  timestamp: { type: "time", required: true, description: "When the call was sent: RFC 3339, or epoch s, ms, µs or ns. Default: arrival." },
+  timestamp: { type: "time", required: true, description: "When the attempt was sent: RFC 3339, or epoch s, ms, µs or ns. Default: arrival." },
   trace_id: { type: "text", use: "filter", label: "Trace id", description: "Groups the calls and tools of one task." },
   parent_id: { type: "text", use: "filter", label: "Parent id", description: "The id of the row that started this one." },
   kind: { type: "word", use: "dimension", label: "Kind", required: true, values: KINDS, description: "What the row records. Default llm." },
@@ -108,7 +108,7 @@ const FIELD_TABLE = {
 
   status: { type: "word", use: "dimension", label: "Status", required: true, values: STATUSES, description: "How the attempt ended. Derived if absent; a number is an HTTP status." },
   http_status: { type: "http_status", use: "dimension", label: "HTTP status", aliases: ["status_code"], description: "The response's HTTP status." },
-  provider_request_id: { type: "text", use: "filter", label: "Provider request id", description: "The provider's id for the call. Read from headers or error if absent." },
+  provider_request_id: { type: "text", use: "filter", label: "Provider request id", description: "The provider's id for the attempt. Read from headers or error if absent." },
   error: { type: "json", description: "The provider's error body or the client's exception, as JSON or text." },
   error_type: { type: "word", use: "dimension", label: "Error type", values: ERROR_TYPES, description: "The kind of failure. Read from error and http_status if absent." },
   headers: { type: "headers", aliases: ["response_headers"], description: "Response headers. Those on limits, retries, request ids and timing are kept." },
@@ -116,7 +116,7 @@ const FIELD_TABLE = {
   limit_name: { type: "text", use: "dimension", label: "Limit name", description: "The limit that was hit. Read from the evidence if absent." },
   safety: { type: "label", use: "filter", label: "Safety label", description: "The provider's label for a refusal or a filtered response." },
   trace_url: { type: "label", description: "This call's address in another tracing system." },
-  cost_usd: { type: "usd", use: "filter", label: "Cost", stored: "priced", description: "What the call cost, if you know." },
+  cost_usd: { type: "usd", use: "filter", label: "Cost", stored: "priced", description: "What the attempt cost, if you know." },
   metadata: { type: "metadata", description: "Your own keys, with text, number or boolean values." },
 
   received_at: { type: "time", required: true, description: "When the row first arrived. Set on ingest." },

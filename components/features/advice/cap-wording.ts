@@ -21,7 +21,7 @@ export function capReason({ verdict, answers, truncated, unfinished, suggested }
     case "already_cut":
       return `${formatCount(truncated, "answer")} already stopped at a limit. Ask for shorter answers, or raise the limit.`;
     case "hidden_tail":
-      return `A cap would save little on the answers, but ${formatCount(unfinished, "call")} broke off, timed out or were cancelled, and may have been the long ones.`;
+      return `A cap would save little on the answers, but ${formatCount(unfinished, "attempt")} broke off, timed out or were cancelled, and may have been the long ones.`;
     case "little_to_save":
       return "A cap that spares 99% of answers would save under 1% of the output.";
     case "try":

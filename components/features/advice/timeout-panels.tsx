@@ -12,8 +12,8 @@ export function TimeoutPanels(): ReactElement {
   return (
     <AdvicePanels
       title="Tail against budget"
-      description="How long the slow calls take, beside the timeout that they are given."
-      empty="No timed calls in this view. Send `duration_ms` and `timeout_ms` with each call."
+      description="How long the slow attempts take, beside the timeout that they are given."
+      empty="No timed attempts in this view. Send `duration_ms` and `timeout_ms` with each attempt."
       query={query}
       rows={query.data?.rows ?? []}
       isUrgent={needsAttention}

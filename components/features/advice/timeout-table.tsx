@@ -18,7 +18,7 @@ function tailColumns(name: "p95" | "p99"): TableColumn<TimeoutAdvice>[] {
       key: `${name}_ms`,
       label: name,
       numeric: true,
-      hint: "Of duration. ≥ means that some calls never finished, and left to finish it could be higher.",
+      hint: "Of duration. ≥ means that some attempts never finished, and left to finish it could be higher.",
       value: (row) => row[`${name}_ms`],
       render: (row) => floorText(row[`${name}_ms`], row[`${name}_is_floor`]),
     },
@@ -30,7 +30,7 @@ const BUDGET: TableColumn<TimeoutAdvice> = {
   key: "timeout_ms",
   label: "Budget",
   numeric: true,
-  hint: "The commonest timeout_ms among up to 20 recent calls.",
+  hint: "The commonest timeout_ms among up to 20 recent attempts.",
   value: ({ budget }) => budget.timeout_ms,
   render: ({ budget }) => (
     <>
@@ -67,7 +67,7 @@ export function TimeoutTable({ report, chosen, onChoose }: Props): ReactElement 
     { key: "model", label: "Model", csvOnly: true, value: (row) => row.model },
     {
       key: "calls",
-      label: "Calls",
+      label: "Attempts",
       numeric: true,
       value: (row) => row.calls,
       render: (row) => formatValue("count", row.calls),
@@ -79,7 +79,7 @@ export function TimeoutTable({ report, chosen, onChoose }: Props): ReactElement 
       key: "cut",
       label: "Cut",
       numeric: true,
-      hint: "Calls that timed out, and streams that a timeout broke off, under whichever budget they had.",
+      hint: "Attempts that timed out, and streams that a timeout broke off, under whichever budget they had.",
       value: (row) => row.cut,
       render: ({ cut, route, model }) =>
         cut === 0 ? (
@@ -100,7 +100,7 @@ export function TimeoutTable({ report, chosen, onChoose }: Props): ReactElement 
       label: "Hung",
       numeric: true,
       csvOnly: rows.every(({ stalled }) => stalled === 0),
-      hint: "Calls that outlasted p99, and were then cancelled or failed.",
+      hint: "Attempts that outlasted p99, and were then cancelled or failed.",
       value: (row) => row.stalled,
       render: ({ stalled }) => (
         <span className={stalled === 0 ? "text-ink-muted" : undefined}>{formatValue("count", stalled)}</span>

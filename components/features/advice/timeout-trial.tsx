@@ -70,7 +70,7 @@ export function TimeoutTrial({ advice }: { advice: TimeoutAdvice }): ReactElemen
           <b className="text-base font-semibold text-ink">{shareText(chosen, calls)}</b>
         </p>
         <p className="mt-0.5 min-h-8 text-xs text-ink-muted">
-          {chosen.at_least.toLocaleString("en-US")} of {formatCount(calls, "call")} ran this long.
+          {chosen.at_least.toLocaleString("en-US")} of {formatCount(calls, "attempt")} ran this long.
           {unseen > 0 &&
             ` Up to ${unseen.toLocaleString("en-US")} more (amber) might have, but they were cut or dropped first.`}
         </p>

@@ -15,7 +15,7 @@ const STATUSES: Record<RuleStatus, [label: string, Tone]> = {
   unchecked: ["Checking…", "neutral"],
   overdue: ["Not checked lately", "warn"],
   incomplete_cost: ["Cost incomplete", "warn"],
-  no_calls: ["No calls", "neutral"],
+  no_calls: ["No attempts", "neutral"],
   too_few_calls: ["Too little data", "neutral"],
   partly_judged: ["Partly judged", "neutral"],
   ok: ["OK", "good"],

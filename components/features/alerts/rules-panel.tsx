@@ -14,7 +14,7 @@ import { useRules } from "./use-alerts";
 const WORDS = {
   rule: {
     title: "Rules",
-    description: "A figure past a threshold, no calls, or a spent quota.",
+    description: "A figure past a threshold, no attempts, or a spent quota.",
     none: "No rules yet. A good first one is “Any quota 429”: those never clear by waiting.",
   },
   budget: {

@@ -2,15 +2,15 @@ import { type Effect, EFFECTS, type Effects } from "@/lib/features/cost-change/e
 import { formatValue } from "@/lib/query/format-value";
 
 export const STEP_WORDS: Record<Effect, { label: string; meaning: string }> = {
-  volume: { label: "Volume", meaning: "More or fewer paid calls." },
+  volume: { label: "Volume", meaning: "More or fewer paid attempts." },
   mix: { label: "Mix", meaning: "Traffic that moved between models, routes or service tiers." },
-  input_size: { label: "Input size", meaning: "Input tokens per call, and long-context rates." },
-  output_size: { label: "Output size", meaning: "Output tokens per call." },
+  input_size: { label: "Input size", meaning: "Input tokens per attempt, and long-context rates." },
+  output_size: { label: "Output size", meaning: "Output tokens per attempt." },
   cache: { label: "Cache", meaning: "The shares of input read from and written to the cache." },
   price: { label: "Price", meaning: "A price that differs between the periods." },
   other: {
     label: "Other",
-    meaning: "Tools’ own costs, searches and other items per call, and reported costs with no counts.",
+    meaning: "Tools’ own costs, searches and other items per attempt, and reported costs with no counts.",
   },
 };
 

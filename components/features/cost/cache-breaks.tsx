@@ -48,7 +48,7 @@ const COLUMNS: TableColumn<CacheBreak>[] = [
   { key: "previous_version", label: "Version before", csvOnly: true, value: (row) => row.previous_version },
   {
     key: "calls",
-    label: "Calls",
+    label: "Attempts",
     numeric: true,
     value: (row) => row.calls,
     render: (row) => formatValue("count", row.calls),
@@ -57,7 +57,7 @@ const COLUMNS: TableColumn<CacheBreak>[] = [
     key: "lost_savings_usd",
     label: "Savings lost",
     numeric: true,
-    hint: "What these calls would have saved by caching as the version before did, less what they saved.",
+    hint: "What these attempts would have saved by caching as the version before did, less what they saved.",
     value: (row) => row.lost_savings_usd,
     render: (row) => formatValue("usd", row.lost_savings_usd),
   },
@@ -66,7 +66,7 @@ const COLUMNS: TableColumn<CacheBreak>[] = [
 const noneText = (compared: number): string =>
   compared > 0
     ? `None, of ${formatCount(compared, "version")} compared with the one before.`
-    : `No versions to compare. Each needs ${FEWEST_CACHE_CALLS} calls with \`prompt_version\` and \`cached_input_tokens\`.`;
+    : `No versions to compare. Each needs ${FEWEST_CACHE_CALLS} attempts with \`prompt_version\` and \`cached_input_tokens\`.`;
 
 export function CacheBreaks(): ReactElement {
   const query = useScoped("GET /api/v1/advice/cache-breaks");

@@ -25,7 +25,7 @@ export function Caching(): ReactElement {
           metrics={["cache_hit_ratio"]}
         />
         <TimeSeriesPanel
-          description="Against the same calls with no cache. Unread writes make it negative."
+          description="Against the same attempts with no cache. Unread writes make it negative."
           type="bar"
           metrics={["cache_savings_usd"]}
         />

@@ -67,7 +67,7 @@ function CostByModel(): ReactElement {
       title="Cost by model"
       group_by={["model"]}
       metrics={["cost_usd", ...parts, "cost_per_request_usd", "cache_savings_usd"]}
-      labels={{ ...PART_LABELS, cost_per_request_usd: "Per call" }}
+      labels={{ ...PART_LABELS, cost_per_request_usd: "Per attempt" }}
       limit={6}
     />
   );

@@ -71,7 +71,7 @@ export function matrixColumns({ down, across, cells }: Matrix): MatrixColumn[] {
     },
     {
       key: "unpriced_requests",
-      label: "Unpriced calls",
+      label: "Unpriced attempts",
       csvOnly: true,
       value: ({ total }) => total?.unpriced_requests,
     },

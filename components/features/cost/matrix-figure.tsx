@@ -14,7 +14,7 @@ interface Props {
 const DEEPEST_SHADE = 20;
 
 export function MatrixFigure({ cell, filters, share = 0 }: Props): ReactElement {
-  if (!cell) return <span className="sr-only">No calls</span>;
+  if (!cell) return <span className="sr-only">No attempts</span>;
   const figure = { metric: "cost_usd", row: cell, filters } as const;
   return (
     <span

@@ -20,12 +20,12 @@ const GAPS = {
   unpriced_requests: {
     heading: "Unpriced",
     fix: "Their model, or something else that they were billed for, has no known price. Add one, or send `cost_usd`.",
-    none: "Every call that reports tokens has a price.",
+    none: "Every attempt that reports tokens has a price.",
   },
   unmetered_requests: {
     heading: "Unmetered",
     fix: "They have no output count, yet may be billed. Send the provider’s `usage`.",
-    none: "Every call that may have been billed reports its output or its cost.",
+    none: "Every attempt that may have been billed reports its output or its cost.",
   },
 };
 

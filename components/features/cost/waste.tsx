@@ -79,14 +79,14 @@ export function WastedSpend(): ReactElement {
                 <MetricFigure metric={kind} row={{ ...row, unpriced_requests: 0 }} caveats="before" />
               </Line>
             ))}
-            <Line label="Unmetered calls">
+            <Line label="Unmetered attempts">
               <MetricFigure metric="unmetered_requests" row={row} />
             </Line>
           </dl>
           <p className="text-xs text-ink-muted">
             {Boolean(row.unmetered_requests) &&
-              "The provider may have billed more for unmetered calls than is counted. "}
-            {Boolean(row.unpriced_requests) && "Unpriced calls are left out."}
+              "The provider may have billed more for unmetered attempts than is counted. "}
+            {Boolean(row.unpriced_requests) && "Unpriced attempts are left out."}
           </p>
         </>
       )}
@@ -112,7 +112,9 @@ export function WasteByRoute({ className }: { className?: string }): ReactElemen
       className={className}
       flush
       queries={[query]}
-      empty={rows.length === 0 && (all.length > 0 ? "No priced call broke off, was truncated or failed." : NO_REQUESTS)}
+      empty={
+        rows.length === 0 && (all.length > 0 ? "No priced attempt broke off, was truncated or failed." : NO_REQUESTS)
+      }
     >
       <DataTable
         name="Waste by route"

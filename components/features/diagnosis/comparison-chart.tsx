@@ -43,7 +43,8 @@ function Panes({ diagnosis, subject: { metric, filters }, results }: Props & { r
     label: charts.length > 1 ? `${name}, ${formatTime(period.from, timezone, "day")}` : name,
   });
   const shaded = [range(diagnosis.baseline, "Baseline", "neutral"), range(diagnosis.window, "Window", "accent")];
-  if (alsoCover.every((value) => value === null)) return <PanelEmpty hint="No call in these hours has this figure." />;
+  if (alsoCover.every((value) => value === null))
+    return <PanelEmpty hint="No attempt in these hours has this figure." />;
   return (
     <>
       {charts.map((chart, at) => (

@@ -8,7 +8,7 @@ import { Badge } from "@/components/ui/badge";
 import { useViewSource } from "@/components/view/use-view";
 import { writeView } from "@/components/view/view-state";
 import type { ChartSubject } from "@/lib/features/diagnosis/chart-queries";
-import { ROLE_LABELS } from "@/lib/features/diagnosis/labels";
+import { checkedNoun, ROLE_LABELS } from "@/lib/features/diagnosis/labels";
 import type { Finding } from "@/lib/features/diagnosis/schemas";
 import { formatCount, formatValue } from "@/lib/query/format-value";
 import { ComparisonChart, type ShownDiagnosis } from "./comparison-chart";
@@ -17,19 +17,20 @@ import { ExampleList } from "./support-ids";
 
 const EXAMPLES_SHOWN = 3;
 
-function BeforeAfter({ finding: { label, unit, before, after, samples } }: { finding: Finding }): ReactElement {
+function BeforeAfter({ finding }: { finding: Finding }): ReactElement {
+  const { check, label, unit, before, after, samples } = finding;
   return (
     <div className="tabular-nums">
       <p className="text-xs text-ink-muted">{label}</p>
       <div className="mt-0.5 flex items-start gap-3">
         <p>
           <span className="block text-xl font-medium tracking-tight text-ink-soft">{formatValue(unit, before)}</span>
-          <span className="text-xs text-ink-muted">{formatCount(samples.before, "call")}</span>
+          <span className="text-xs text-ink-muted">{formatCount(samples.before, checkedNoun(check))}</span>
         </p>
         <ArrowRight role="img" aria-hidden={false} aria-label="to" className="mt-1.5 size-4 text-ink-muted" />
         <p>
           <span className="block text-xl font-semibold tracking-tight">{formatValue(unit, after)}</span>
-          <span className="text-xs text-ink-muted">{formatCount(samples.after, "call")}</span>
+          <span className="text-xs text-ink-muted">{formatCount(samples.after, checkedNoun(check))}</span>
         </p>
       </div>
     </div>

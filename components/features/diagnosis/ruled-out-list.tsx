@@ -1,7 +1,7 @@
 import { Check, CircleDashed, MoveRight } from "lucide-react";
 import type { ReactElement } from "react";
 import { HintText } from "@/components/panels/panel-message";
-import { isRuledOut, OUTCOME_LABELS } from "@/lib/features/diagnosis/labels";
+import { checkedNoun, isRuledOut, OUTCOME_LABELS } from "@/lib/features/diagnosis/labels";
 import type { RuledOut } from "@/lib/features/diagnosis/schemas";
 import { formatValue } from "@/lib/query/format-value";
 
@@ -22,7 +22,8 @@ export function RuledOutList({ checks }: { checks: RuledOut[] }): ReactElement {
             </p>
             {outcome !== "too_few" && before !== null && (
               <p className="text-xs text-ink-muted tabular-nums max-lg:w-full max-lg:pl-7">
-                {formatValue("count", samples.before)} → {formatValue("count", samples.after)} calls
+                {formatValue("count", samples.before)} → {formatValue("count", samples.after)}{" "}
+                {checkedNoun(check.check)}s
               </p>
             )}
           </li>

@@ -10,7 +10,7 @@ const CHIP = "inline-flex h-6 max-w-full items-center gap-1.5 rounded-md border 
 /** Where a change lives. With `filterable`, a click on a value offers to keep or exclude it. */
 export function Slice({ where, filterable }: { where: Where; filterable?: boolean }): ReactElement | ReactElement[] {
   const parts = Object.entries(where) as [ColumnDimension, string][];
-  if (parts.length === 0) return <span className={`${CHIP} text-ink-muted`}>Across all calls</span>;
+  if (parts.length === 0) return <span className={`${CHIP} text-ink-muted`}>Across all attempts</span>;
   return parts.map(([dimension, value]) => (
     <span key={dimension} className={CHIP}>
       <span className="shrink-0 text-ink-muted">{dimensionLabel(dimension)}</span>

@@ -45,7 +45,7 @@ export function SupportIds({ examples }: { examples: Example[] }): ReactElement 
           <h3 className="font-medium">{ids.length > 0 ? "Provider request ids" : "Example requests"}</h3>
           <p className="mt-0.5 text-xs text-ink-muted">
             {ids.length > 0 ? (
-              "Affected calls, to send to support."
+              "Affected attempts, to send to support."
             ) : (
               <HintText hint="These have no `provider_request_id`, which a provider's support asks for." />
             )}

@@ -27,8 +27,8 @@ function Figure({ label, usd, children }: { label: string; usd: number | null; c
 function Figures({ forecast }: { forecast: Forecast }): ReactElement {
   const { unpriced_requests, unmetered_requests, low_usd, high_usd, no_forecast_reason } = forecast;
   const missing = [
-    unpriced_requests > 0 && formatCount(unpriced_requests, "unpriced call"),
-    unmetered_requests > 0 && formatCount(unmetered_requests, "unmetered call"),
+    unpriced_requests > 0 && formatCount(unpriced_requests, "unpriced attempt"),
+    unmetered_requests > 0 && formatCount(unmetered_requests, "unmetered attempt"),
   ].filter(Boolean);
   return (
     <dl className="flex flex-wrap content-start gap-x-6 gap-y-3 @2xl:flex-col @2xl:flex-nowrap @2xl:*:flex-none">

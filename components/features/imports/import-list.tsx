@@ -36,7 +36,7 @@ function UndoImport({ found }: { found: Import }): ReactElement {
   return (
     <FormDialog
       title="Undo this import?"
-      description="The calls that it stored leave every total. A closed statement stays as it is, and the next one credits them."
+      description="The attempts that it stored leave every total. A closed statement stays as it is, and the next one credits them."
       trigger={
         <Button variant="ghost" size="sm" aria-label={`Undo ${found.file_name}`}>
           Undo
@@ -81,11 +81,11 @@ function ImportItem({ found }: { found: Import }): ReactElement {
         {calls > 0 && (
           <>
             <p>
-              {formatCount(calls, "call")} · <span className="font-medium">{formatValue("usd", cost_usd)}</span>
+              {formatCount(calls, "attempt")} · <span className="font-medium">{formatValue("usd", cost_usd)}</span>
             </p>
             <p className="text-xs text-ink-muted">{[...new Set(days)].join(" to ")}</p>
-            {unpriced > 0 && <p className="text-xs text-warn">{formatCount(unpriced, "call")} unpriced</p>}
-            {unmetered > 0 && <p className="text-xs text-warn">{formatCount(unmetered, "call")} unmetered</p>}
+            {unpriced > 0 && <p className="text-xs text-warn">{formatCount(unpriced, "attempt")} unpriced</p>}
+            {unmetered > 0 && <p className="text-xs text-warn">{formatCount(unmetered, "attempt")} unmetered</p>}
           </>
         )}
       </div>
@@ -115,7 +115,7 @@ export function ImportList(): ReactElement {
   return (
     <Panel
       title="Imports"
-      description="With the calls that each holds at present."
+      description="With the attempts that each holds at present."
       flush
       minHeight={80}
       queries={[query]}

@@ -122,7 +122,7 @@ export function ReadingOptions({ inspection, options, onChange, onEncoding }: Pr
           checked={options.replace ?? false}
           onChange={({ target }) => change({ replace: target.checked || undefined })}
         />
-        Replace earlier imports of these calls
+        Replace earlier imports of these attempts
       </label>
       <datalist id={zones}>
         {searchTimezones("", 0).map((zone) => (

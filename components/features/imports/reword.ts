@@ -7,7 +7,7 @@ export function reword(message: string): string {
       /name its encoding, as in .*/,
       "choose its encoding: often windows-1252 from Excel’s CSV, and utf-16le from its Unicode Text or PowerShell.",
     )
-    .replace("use replace=.", "tick “Replace earlier imports of these calls”.")
+    .replace("use replace=.", "tick “Replace earlier imports of these attempts”.")
     .replace("a metadata.file of", "a file label of")
     .replace(/^map=/, "The mapping ")
     .replace("rename a column with map=YourColumn:field", "choose a field for a column");

@@ -36,7 +36,7 @@ export function CoveragePanel({ health, window, onWindow }: Props): ReactElement
   return (
     <Panel
       title={TITLE}
-      description={coverage && `The share of calls without each, since ${formatTime(coverage.from, timezone)}.`}
+      description={coverage && `The share of attempts without each, since ${formatTime(coverage.from, timezone)}.`}
       actions={<Segmented label="Window" value={window} options={OPTIONS} onChange={onWindow} />}
       queries={[health]}
       empty={coverage?.services.length === 0 && (coverage.note ?? "No model calls have arrived in this window.")}
@@ -54,8 +54,8 @@ export function CoveragePanel({ health, window, onWindow }: Props): ReactElement
             />
           ))}
           <p className="border-t px-4 py-2.5 text-xs text-ink-muted">
-            Only calls that should have a field are counted. Headers and request ids are checked in a sample, the newest{" "}
-            {coverage.sample_rows.toLocaleString("en-US")} rows. {coverage.note}
+            Only attempts that should have a field are counted. Headers and request ids are checked in a sample, the
+            newest {coverage.sample_rows.toLocaleString("en-US")} rows. {coverage.note}
           </p>
           <ListFooter
             name={TITLE}

@@ -20,7 +20,7 @@ const BADGES = "flex flex-wrap gap-1 max-md:order-1 max-md:col-span-2 max-md:col
 function GapRow({ gap, range: { from, to } }: { gap: Gap; range: Range }): ReactElement {
   const { state } = useViewSource();
   const { field, missing, expected, sampled, consequence, fix, filters } = gap;
-  const share = `${missing.toLocaleString("en-US")} of ${formatCount(expected, sampled ? "sampled call" : "call")}`;
+  const share = `${missing.toLocaleString("en-US")} of ${formatCount(expected, sampled ? "sampled attempt" : "attempt")}`;
   return (
     <li className="grid gap-x-2.5 gap-y-1 py-2 md:grid-cols-[12rem_1fr]">
       <div>
@@ -59,7 +59,7 @@ interface Props {
 }
 
 export function ServiceGaps({ coverage: { service, requests, gaps }, range, startsOpen }: Props): ReactElement {
-  const calls = <span className="text-right text-ink-muted tabular-nums">{formatCount(requests, "call")}</span>;
+  const calls = <span className="text-right text-ink-muted tabular-nums">{formatCount(requests, "attempt")}</span>;
   if (gaps.length === 0) {
     return (
       <div className={`${HEAD} border-t`}>

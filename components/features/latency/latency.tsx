@@ -36,7 +36,7 @@ export function Latency(): ReactElement {
           <SegmentTable />
           <TimeSeriesPanel
             title="Queue, first token and decode"
-            description="Means over the same ok streamed calls, so they add up to their duration."
+            description="Means over the same ok streamed attempts, so they add up to their duration."
             type="area"
             metrics={STACK}
             height={212}

@@ -33,7 +33,7 @@ export function SegmentTable(): ReactElement {
     },
     ...STATISTICS.map((statistic): TableColumn<TimingField> => ({
       key: statistic === "count" ? "calls" : `${statistic}_ms`,
-      label: statistic === "count" ? "Calls" : statistic,
+      label: statistic === "count" ? "Attempts" : statistic,
       numeric: true,
       value: (timing) => row?.[`${timing}_${statistic}`],
       render: (timing) => (
@@ -49,7 +49,7 @@ export function SegmentTable(): ReactElement {
   return (
     <Panel
       title="Percentiles by segment"
-      description="Each row ranks its own calls, so the rows do not add up."
+      description="Each row ranks its own attempts, so the rows do not add up."
       offer={{
         kind: "table",
         title: "Percentiles by segment",

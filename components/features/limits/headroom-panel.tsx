@@ -25,7 +25,7 @@ function RemainderLink({ remainder }: { remainder: Remainder }): ReactElement {
     <Link
       href={rowLink(remainder, href(""))}
       prefetch={false}
-      title={`Open the call of ${formatTime(time, timezone, "second")}`}
+      title={`Open the attempt of ${formatTime(time, timezone, "second")}`}
       className="group rounded-xs"
     >
       <span className="text-xs text-ink-muted group-hover:underline">
@@ -105,12 +105,12 @@ export function HeadroomPanel(): ReactElement {
   return (
     <Panel
       title="Rate-limit headroom"
-      description="What the provider said was left of each limit, in the headers of every call."
+      description="What the provider said was left of each limit, in the headers of every attempt."
       flush
       queries={[query]}
       empty={
         report?.rows.length === 0 &&
-        "No call has rate-limit headers. Send the response’s `headers` with each call to see a limit coming."
+        "No attempt has rate-limit headers. Send the response’s `headers` with each attempt to see a limit coming."
       }
     >
       {report && <HeadroomTable report={report} />}

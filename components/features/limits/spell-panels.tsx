@@ -60,7 +60,7 @@ export function SpellPanels(): ReactElement {
         className={chosen ? undefined : "xl:col-span-3"}
         flush
         queries={[query]}
-        empty={!chosen && `No token, request or concurrency limit refused ${FEWEST_REFUSALS} calls close together.`}
+        empty={!chosen && `No token, request or concurrency limit refused ${FEWEST_REFUSALS} attempts close together.`}
       >
         <ul className="space-y-0.5 px-2 pb-2">
           {spells.map((spell) => (

@@ -51,7 +51,7 @@ function columnsOf(unit: string, noun: string): TableColumn<TenantUse>[] {
       key: "usual_share",
       label: "Usual",
       numeric: true,
-      hint: "Its share of the same account and model in the 24 hours before, marked on the bar. Unknown under 20 calls.",
+      hint: "Its share of the same account and model in the 24 hours before, marked on the bar. Unknown under 20 attempts.",
       value: (row) => row.usual_share,
       render: (row) => <span className="text-ink-muted">{percent(row.usual_share)}</span>,
     },
@@ -59,7 +59,7 @@ function columnsOf(unit: string, noun: string): TableColumn<TenantUse>[] {
       key: unit,
       label: noun.charAt(0).toUpperCase() + noun.slice(1),
       numeric: true,
-      hint: "Refused calls use nothing.",
+      hint: "Refused attempts use nothing.",
       value: (row) => row.used,
       render: (row) => formatValue("count", row.used),
     },
@@ -80,9 +80,9 @@ function finding(rows: TenantUse[], noun: string): string {
     const all = formatValue("count", others + noisy.rate_limited);
     return `${valueText(noisy.tenant)} used ${percent(noisy.share)} of the ${noun}, against its usual ${percent(noisy.usual_share)}. Other tenants got ${formatValue("count", others)} of the ${all} 429s.`;
   }
-  if (rows.every(({ share }) => share === null)) return `No call that was let through then reports any ${noun}.`;
+  if (rows.every(({ share }) => share === null)) return `No attempt that was let through then reports any ${noun}.`;
   if (rows.every(({ tenant }) => tenant === null))
-    return "These calls name no tenant. Send one to see who uses the limit.";
+    return "These attempts name no tenant. Send one to see who uses the limit.";
   return rows.every(({ usual_share }) => usual_share === null)
     ? "The day before holds too little to say what is usual."
     : "No tenant was far above its usual share.";
@@ -102,7 +102,7 @@ export function SpellUse({ spell, className }: { spell: Spell; className?: strin
   return (
     <Panel
       title="Use by tenant"
-      description={`All traced calls to this account and model, ${formatRange(Date.parse(from), Date.parse(to), timezone)}, whatever the filters.`}
+      description={`All traced attempts to this account and model, ${formatRange(Date.parse(from), Date.parse(to), timezone)}, whatever the filters.`}
       flush
       minHeight={240}
       className={className}

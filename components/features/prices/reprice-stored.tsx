@@ -38,7 +38,7 @@ export function RepriceStored({ onClose }: { onClose(): void }): ReactElement {
   return (
     <WideDialog
       title="Reprice stored rows"
-      description="Each call gets the cost that it would get on arrival today, at the price of its own date. A closed month’s difference is billed as an adjustment."
+      description="Each attempt gets the cost that it would get on arrival today, at the price of its own date. A closed month’s difference is billed as an adjustment."
       onClose={onClose}
     >
       <Form className="grid gap-4" action={start} onSubmit={() => isReady && start.run()}>

@@ -76,7 +76,13 @@ export function UnpricedModels({ onPrice }: { onPrice(price: Partial<Price>): vo
     { key: "model", label: "Model", value: (row) => (row.other ? "Other models" : text(row, "model")), render: names },
     { key: "model_version", label: "Version", csvOnly: true, value: (row) => text(row, "model_version") },
     { key: "provider", label: "Provider", value: (row) => text(row, "provider") },
-    { key: "unpriced_requests", label: "Calls", numeric: true, value: (row) => row.unpriced_requests, render: calls },
+    {
+      key: "unpriced_requests",
+      label: "Attempts",
+      numeric: true,
+      value: (row) => row.unpriced_requests,
+      render: calls,
+    },
     actionColumn((row) => {
       const model = modelToPrice(text(row, "model"), text(row, "model_version"));
       if (model === null) return !row.other && <span className="text-xs text-ink-muted">Send a model or a cost</span>;
@@ -95,11 +101,11 @@ export function UnpricedModels({ onPrice }: { onPrice(price: Partial<Price>): vo
   return (
     <Panel
       title="Unpriced models"
-      description="Stored calls of any age with no price for their tokens, or for another billed item. Every total leaves that out."
+      description="Stored attempts of any age with no price for their tokens, or for another billed item. Every total leaves that out."
       flush
       minHeight={80}
       queries={[query]}
-      empty={rows.length === 0 && "Every call that reports tokens has a price."}
+      empty={rows.length === 0 && "Every attempt that reports tokens has a price."}
     >
       <DataTable
         name="Unpriced models"

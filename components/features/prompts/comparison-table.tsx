@@ -44,7 +44,7 @@ function Figure({
   });
   return (
     <span className="inline-flex items-baseline gap-2">
-      <span className="text-xs text-ink-muted">{formatCount(calls, "call")}</span>
+      <span className="text-xs text-ink-muted">{formatCount(calls, "attempt")}</span>
       {value === null ? (
         <span className="min-w-14 text-ink-muted">{UNKNOWN}</span>
       ) : (
@@ -81,7 +81,7 @@ function columnsOf({ comparison, isAlike }: Props): TableColumn<MetricComparison
         key: side,
         label: comparison[side]!.version,
         numeric: true,
-        hint: `The ${side}. Timings and sizes are geometric means, which a few extreme calls cannot sway.`,
+        hint: `The ${side}. Timings and sizes are geometric means, which a few extreme attempts cannot sway.`,
         value: (row) => row[side].value,
         render: (row) => <Figure {...{ comparison, isAlike, row, side }} />,
       },

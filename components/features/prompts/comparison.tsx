@@ -32,7 +32,7 @@ function Summary({ comparison }: { comparison: PromptComparison }): ReactElement
     if (!compared?.period) return [];
     const { version, calls, compared_calls, period } = compared;
     const part = compared_calls < calls ? `${formatValue("count", compared_calls)} of ` : "";
-    return `${version}: ${part}${formatCount(calls, "call")}, ${formatRange(Date.parse(period.from), Date.parse(period.to), timezone)}.`;
+    return `${version}: ${part}${formatCount(calls, "attempt")}, ${formatRange(Date.parse(period.from), Date.parse(period.to), timezone)}.`;
   });
   const isShort = Date.parse(scope.to) - Date.parse(scope.from) < LONGER_DAYS * DAY;
   return (
@@ -56,7 +56,7 @@ function Summary({ comparison }: { comparison: PromptComparison }): ReactElement
 }
 
 const SCOPES = [
-  { value: "all", label: "All calls" },
+  { value: "all", label: "All attempts" },
   { value: "alike", label: "Like for like" },
 ];
 
@@ -67,7 +67,7 @@ function Figures({ comparison }: { comparison: PromptComparison }): ReactElement
     <>
       {hasAlike && (
         <div className="px-4 pb-2">
-          <Segmented label="Calls compared" value={scope} options={SCOPES} onChange={setScope} />
+          <Segmented label="Attempts compared" value={scope} options={SCOPES} onChange={setScope} />
         </div>
       )}
       <ComparisonTable comparison={comparison} isAlike={hasAlike && scope === "alike"} />

@@ -8,7 +8,7 @@ export const OUTCOME_LABELS: Record<ComparisonOutcome, string> = {
   negligible: "Too small to matter",
   no_clear_difference: "No clear difference",
   skewed: "Skewed by failures",
-  too_few: "Too few calls",
+  too_few: "Too few attempts",
   not_measured: "Not measured",
 };
 

@@ -25,7 +25,7 @@ function Rollout({ prompt }: { prompt: DimensionValue }): ReactElement {
   // One tenant's versions have no totals that fine, and would need its raw rows.
   const charts = { ...BY_VERSION, ...(useView().filters.tenant === undefined && { interval: "auto" as const }) };
   return (
-    <Section title={prompt === null ? "Calls with no prompt name" : String(prompt)}>
+    <Section title={prompt === null ? "Attempts with no prompt name" : String(prompt)}>
       <ScopedView filters={{ prompt_name: prompt }}>
         <SharedMetrics metrics={["requests", "cache_hit_ratio"]}>
           <div className="grid gap-3 lg:grid-cols-2">

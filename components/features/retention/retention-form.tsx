@@ -119,12 +119,12 @@ export function RetentionForm({ current, onClose }: { current: Retention; onClos
           <p>
             Statements keep what is owed for them
             {data.unclosed_months.length > 0 && `, also in what is not closed: ${monthsText(data.unclosed_months)}`}.
-            Deleted calls cannot be priced again.
+            Deleted attempts cannot be priced again.
           </p>
         )}
         {data?.unpriced_requests ? (
           <p className="font-medium text-warn">
-            They include {formatCount(data.unpriced_requests, "unpriced call")}. Add prices first to bill those.
+            They include {formatCount(data.unpriced_requests, "unpriced attempt")}. Add prices first to bill those.
           </p>
         ) : null}
       </div>

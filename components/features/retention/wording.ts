@@ -8,7 +8,7 @@ const MOST_MONTHS_NAMED = 4;
 export const dayText = (horizon: string): string => horizonText(Date.parse(horizon));
 
 export function lossText({ rows, cost_usd }: Loss): string {
-  return formatCount(rows, "row") + (cost_usd ? ` (${formatValue("usd", cost_usd)} of calls)` : "");
+  return formatCount(rows, "row") + (cost_usd ? ` (${formatValue("usd", cost_usd)} of spend)` : "");
 }
 
 /** The months must be in order. */

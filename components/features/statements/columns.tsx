@@ -6,7 +6,7 @@ import type { RoundedAmount } from "./round-statement";
 import type { StatementColumn } from "./statement-table";
 import { formatFigure, formatNanos } from "./wording";
 
-const GAP_LABELS = { unpriced_requests: "Unpriced calls", unmetered_requests: "Unmetered calls" };
+const GAP_LABELS = { unpriced_requests: "Unpriced attempts", unmetered_requests: "Unmetered attempts" };
 
 export function Money({ figure, unit }: { figure: RoundedAmount; unit: bigint }): ReactElement {
   const exact = figure.exact === null ? "Unknown" : formatNanos(toNanos(figure.exact), 1n);

@@ -65,7 +65,7 @@ export function CloseMonth({ statement, total, onClosed }: CloseProps): ReactEle
   const body = { timezone, expected_total_usd: totals.total_usd ?? "0", max_lines: 0 };
   const days = useRetention().data?.days;
   const limit = days
-    ? ` Once a call is over ${formatCount(days, "day")} old, retention keeps its amount as it is: it can no longer be sent or repriced.`
+    ? ` Once an attempt is over ${formatCount(days, "day")} old, retention keeps its amount as it is: it can no longer be sent or repriced.`
     : "";
   return (
     <MonthAction
@@ -75,7 +75,7 @@ export function CloseMonth({ statement, total, onClosed }: CloseProps): ReactEle
       description={`This freezes ${total} for ${formatCount(tenants.length, "tenant")}, cut in ${timezone}. Later rows and new prices will be billed as adjustments on the next month that you close.${limit}`}
       warning={
         totals.unpriced_requests > 0 &&
-        `The total leaves out ${formatCount(totals.unpriced_requests, "unpriced call")}. Add prices first to bill them in this month.`
+        `The total leaves out ${formatCount(totals.unpriced_requests, "unpriced attempt")}. Add prices first to bill them in this month.`
       }
       trigger={
         <Button size="sm" variant="primary">

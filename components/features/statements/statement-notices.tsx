@@ -43,7 +43,7 @@ export function StatementNotices(props: Props): ReactElement {
             <span key={flag}>
               {at > 0 && " and "}
               <Link href={rowsHref("/requests", props, { [flag]: true })} prefetch={false} className={LINK}>
-                {formatCount(count, `${flag} call`)}
+                {formatCount(count, `${flag} attempt`)}
               </Link>
               {flag === "unpriced" ? " (no known price)" : " (no output count)"}
             </span>
@@ -59,7 +59,7 @@ export function StatementNotices(props: Props): ReactElement {
       {demo && (
         <Notice tone="accent" icon={FlaskConical}>
           {lines.length === 0 && !omitted ? "This statement is empty because demo" : "Demo"} rows are never billed. The
-          dashboard also counts {formatCount(demo.requests, "demo call")} in this month
+          dashboard also counts {formatCount(demo.requests, "demo attempt")} in this month
           {demo.amount_usd !== null && `, which cost ${formatValue("usd", Number(demo.amount_usd))}`}.
         </Notice>
       )}

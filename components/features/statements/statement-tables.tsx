@@ -19,7 +19,7 @@ interface Props {
 const ACCOUNT = [nameColumn("provider", "Provider"), nameColumn("provider_account", "Account")];
 
 const USAGE_MONTH: StatementColumn<RoundedLine> = {
-  ...nameColumn("usage_month", "Calls of"),
+  ...nameColumn("usage_month", "Usage of"),
   render: ({ usage_month }) => monthLabel(usage_month),
 };
 

@@ -117,7 +117,7 @@ export function Statements(): ReactElement {
               <Footnote {...{ statement, choice, unit }} />
             </>
           ) : (
-            <Panel title="Usage" empty="There is no call to bill in this month." />
+            <Panel title="Usage" empty="There is no attempt to bill in this month." />
           )}
         </>
       ) : (

@@ -40,7 +40,7 @@ export function EmptyRangeNotice({ firstRow, lastRow }: { firstRow: number; last
         </Button>
       }
     >
-      <span className="font-medium">No requests in this time range.</span>{" "}
+      <span className="font-medium">No attempts in this time range.</span>{" "}
       <span className="text-ink-soft">There are some in {rangeLabel(target, timezone, now)}.</span>
     </Notice>
   );

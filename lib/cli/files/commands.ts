@@ -28,8 +28,8 @@ export function addFileCommands(program: Command): void {
     .option("--decimal <mark>", "point or comma, if the file does not show it")
     .option("--delimiter <name>", "comma, semicolon, tab, pipe or one character")
     .option("--encoding <name>", "for text that is not UTF-8, such as windows-1252 or utf-16le")
-    .option("--dry-run", "say what calls and dollars the file would add, and store nothing")
-    .option("--replace", "store this reading of calls that an earlier import read with other options")
+    .option("--dry-run", "say what attempts and dollars the file would add, and store nothing")
+    .option("--replace", "store this reading of attempts that an earlier import read with other options")
     .option("--rejections <file>", "list every rejected line there, as CSV")
     .addHelpText("after", keyHelp("ingest") + EXIT_HELP)
     .action(async (file: string, flags: ImportFlags, command: Command) => {
@@ -45,7 +45,7 @@ export function addFileCommands(program: Command): void {
 
   imports
     .command("undo")
-    .description("remove the calls that an import stored")
+    .description("remove the attempts that an import stored")
     .argument("<id>", "as the list gives it")
     .action((id: string, _, command: Command) => undoImport(id, chooseServer(command.optsWithGlobals())));
 

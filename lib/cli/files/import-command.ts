@@ -117,7 +117,7 @@ function checkColumns(inspection: Inspection, options: ImportOptions, say: (line
   if (counts.length === 0 || fields.includes("usage") || fields.includes("cost_usd")) return;
   const ignores = printable(counts.map(({ name }) => `--ignore ${forShell(name)}`).join(" "));
   throw new SetupError(
-    `Nothing was imported: without their token counts the calls would have no cost. Add those flags, or ${ignores}.`,
+    `Nothing was imported: without their token counts the attempts would have no cost. Add those flags, or ${ignores}.`,
   );
 }
 

@@ -9,8 +9,8 @@ const account = { provider: name, provider_account: name, model: name };
 // Timeouts
 
 const budgetSchema = z.object({
-  timeout_ms: figure.describe("The commonest `timeout_ms` of the latest calls."),
-  calls_read: count.describe("How many calls it was read from. 0: the sample held none."),
+  timeout_ms: figure.describe("The commonest `timeout_ms` of the latest attempts."),
+  calls_read: count.describe("How many attempts it was read from. 0: the sample held none."),
   varies: z.boolean(),
 });
 export type Budget = z.infer<typeof budgetSchema>;
@@ -20,14 +20,14 @@ const trialSchema = z
   .describe("What one timeout would cut. The two differ by the calls that were cut sooner, whose end nobody saw.");
 export type TriedTimeout = z.infer<typeof trialSchema>;
 
-const isFloor = z.boolean().describe("Some calls never finished, and left to finish it could be higher.");
+const isFloor = z.boolean().describe("Some attempts never finished, and left to finish it could be higher.");
 
 const timeoutAdviceSchema = z.object({
   route: name,
   model: name,
   calls: count,
   cut: count,
-  stalled: count.describe("Calls that outlasted p99, and were then cancelled or failed."),
+  stalled: count.describe("Attempts that outlasted p99, and were then cancelled or failed."),
   p95_ms: figure,
   p99_ms: figure,
   p95_is_floor: isFloor,
@@ -36,7 +36,7 @@ const timeoutAdviceSchema = z.object({
   verdict: z
     .enum(["too_few", "hidden_tail", "keep", "raise", "lower", "set"])
     .describe(
-      "too_few: under 100 calls. hidden_tail: over 1% were cut or stalled. set: no timeout is known. raise: it is under 1.5 × p99. lower: it is over twice the suggestion.",
+      "too_few: under 100 attempts. hidden_tail: over 1% were cut or stalled. set: no timeout is known. raise: it is under 1.5 × p99. lower: it is over twice the suggestion.",
     ),
   suggested_ms: figure,
   trials: z.array(trialSchema),
@@ -46,7 +46,7 @@ export type TimeoutVerdict = TimeoutAdvice["verdict"];
 
 export const timeoutReportSchema = z.object({
   rows: z.array(timeoutAdviceSchema),
-  groups: count.describe("Routes and models with timed calls, those that `rows` leaves off included."),
+  groups: count.describe("Routes and models with timed attempts, those that `rows` leaves off included."),
 });
 export type TimeoutReport = z.infer<typeof timeoutReportSchema>;
 
@@ -67,7 +67,7 @@ const capAdviceSchema = z.object({
   verdict: z
     .enum(["too_few", "already_cut", "hidden_tail", "little_to_save", "try"])
     .describe(
-      "too_few: under 100 answers. already_cut: over 1% finish with length. try: the cap saves 1% of output or more. hidden_tail: over 1% as many calls were unfinished, and may have been the long ones.",
+      "too_few: under 100 answers. already_cut: over 1% finish with length. try: the cap saves 1% of output or more. hidden_tail: over 1% as many attempts were unfinished, and may have been the long ones.",
     ),
   suggested: capTrialSchema.nullable(),
   trials: z
@@ -101,7 +101,7 @@ export type CacheBreak = z.infer<typeof cacheBreakSchema>;
 
 export const cacheBreakReportSchema = z.object({
   rows: z.array(cacheBreakSchema),
-  compared: count.describe("Versions with a forerunner, and enough calls of both to compare."),
+  compared: count.describe("Versions with a forerunner, and enough attempts of both to compare."),
 });
 export type CacheBreakReport = z.infer<typeof cacheBreakReportSchema>;
 
@@ -165,7 +165,7 @@ const tenantUseSchema = z.object({
   other: z.literal(true).optional().describe("Marks the row that holds the remaining tenants."),
   used: figure,
   share: figure,
-  usual_share: figure.describe("The share over the 24 hours before. Null under 20 calls."),
+  usual_share: figure.describe("The share over the 24 hours before. Null under 20 attempts."),
   rate_limited: count,
   stands_out: z.boolean().describe("The share is at least 20 points above the usual one, and 1.5 times it."),
 });

@@ -140,12 +140,53 @@ test("the sample is the metric's own, and an inconclusive diagnosis says that it
   expect((await ask(findRule, { id })).last_check).toMatchObject({ groups: 1, unknown_groups: 1, worst: null });
   await service.post(calls(NOON, 1, { ttft_ms: 3000 }));
   const sent = await sentAt(NOON);
-  const diagnosis = { cause: "insufficient_data", summary: expect.stringContaining("70 calls"), next_action: null };
+  const diagnosis = { cause: "insufficient_data", summary: expect.stringContaining("70 attempts"), next_action: null };
   expect(sent).toMatchObject([{ data: { group: { tenant: "a" }, value: 3000, sample: 20, diagnosis } }]);
   expect(diagnosisLabel(sent[0].data.diagnosis)).toBe("No cause found");
 });
 
-describe("a call counts when its outcome is known", () => {
+describe("rules on what users felt", () => {
+  const rule = (metric, threshold) => ({ type: "threshold", metric, threshold, window_minutes: 15 });
+  const REFUSED = { http_status: 429, error: "Rate limit reached on tokens per min (TPM)", duration_ms: 50 };
+  const ANSWERED = { ttft_ms: 400, duration_ms: 900 };
+
+  /** Calls that were refused, and tried again five seconds later. */
+  const retried = (name, count, last) =>
+    calls(NOON - 1000, count, { ...last, retry_count: 1 }).flatMap((row, at) => {
+      const [id, timestamp] = [`${service.filters.service}-${name}-${at}`, toIso(Date.parse(row.timestamp) - 5000)];
+      return [
+        { ...row, id },
+        { ...REFUSED, id, timestamp, model: "m", tenant: "a" },
+      ];
+    });
+
+  test("a call's wait fires with its back-off and a diagnosis, and only final failures count", async () => {
+    await service.post([...calls(NOON - 30 * MINUTE, 100, ANSWERED), ...retried("recovered", 30, ANSWERED)]);
+    await addRule(rule("call_ttft_ms_p95", 2000));
+    await addRule(rule("ttft_ms_p95", 2000));
+    await addRule(rule("call_failure_rate", 0.1));
+    const [slow, ...others] = await sentAt(NOON);
+    expect(others).toEqual([]);
+    expect(slow.data).toMatchObject({
+      summary: "Call TTFT p95: 5.40 s over the last 15 minutes (30 calls). The rule fires above 2.00 s.",
+      diagnosis: { cause: "limit" },
+    });
+    expect(new URL(slow.data.url).pathname).toBe("/diagnose");
+
+    await service.post(retried("failed", 10, REFUSED));
+    const summary = "Call failure rate: 25.0% over the last 15 minutes (40 calls). The rule fires above 10.0%.";
+    expect(await sentAt(NOON + 1000)).toMatchObject([{ data: { summary, diagnosis: { cause: "limit" } } }]);
+  });
+
+  test("a rule on the wait after throttling recovers once calls are no longer throttled", async () => {
+    await service.post([...retried("recovered", 3, ANSWERED), ...calls(NOON + HOUR, 3, ANSWERED)]);
+    await addRule(rule("throttled_wait_ms", 10_000));
+    expect(await sentAt(NOON)).toMatchObject([{ type: "alert.firing", data: { value: 15_000 } }]);
+    expect(kinds(await sentAt(NOON + HOUR))).toEqual(["alert.recovered"]);
+  });
+});
+
+describe("an attempt counts when its outcome is known", () => {
   const FAILING = { type: "threshold", metric: "failure_rate", threshold: 0.1, window_minutes: 5 };
   const sentAgo = (minutes, count, fields) =>
     Array.from({ length: count }, (_, at) => ({
@@ -377,7 +418,7 @@ test("no data misses a group that had calls, and a quota recovers only when a ca
   const said = async (at) =>
     (await sentAt(at)).map(({ type, data }) => `${type} ${data.group.tenant}: ${data.summary}`);
   const { id } = await addRule({ type: "no_data", window_minutes: 15, group_by: ["tenant"] });
-  expect(await said(NOON)).toEqual(["alert.firing gone: No calls in the last 15 minutes."]);
+  expect(await said(NOON)).toEqual(["alert.firing gone: No attempts in the last 15 minutes."]);
   await ask(removeRule, { id }).then(() => sentAt(NOON));
   await addRule({ type: "quota", window_minutes: 15, group_by: ["tenant"] });
   expect(await said(NOON)).toEqual(["alert.firing a: 1 quota 429 in the last 15 minutes."]);
@@ -406,7 +447,7 @@ test("a budget keeps to its zone's month, names unpriced calls and carries the c
     {
       data: {
         group: { tenant: "a" },
-        summary: "$110.00 spent this month, against a budget of $100.00. Leaves out 2 unpriced calls.",
+        summary: "$110.00 spent this month, against a budget of $100.00. Leaves out 2 unpriced attempts.",
         diagnosis: { source: "cost_change", summary: expect.stringContaining("Cost rose by $30.00 to $40.00") },
       },
     },

@@ -20,10 +20,10 @@ export type EndReason = z.infer<typeof endReasonSchema>;
 
 const figuresSchema = z.object({
   value: figure.describe(
-    "The metric, the count of calls, or a budget's spend or forecast. For an overflow, its groups.",
+    "The metric, the count of attempts, or a budget's spend or forecast. For an overflow, its groups.",
   ),
   sample: count.nullable(),
-  unpriced_requests: count.nullable().describe("Of a cost: the calls that it leaves out."),
+  unpriced_requests: count.nullable().describe("Of a cost: the attempts that it leaves out."),
   spent_usd: figure.describe("Of a budget: the month's cost so far."),
 });
 export type AlertFigures = z.infer<typeof figuresSchema>;
@@ -33,7 +33,7 @@ const lastCheckSchema = z.object({
   groups: count,
   unknown_groups: count.describe("Groups with too small a sample, or no price."),
   worst: figuresSchema.nullable().describe("Of the group that is nearest to firing, or furthest past it."),
-  unpriced_requests: count.nullable().describe("Of a cost: the calls that it leaves out, in all groups."),
+  unpriced_requests: count.nullable().describe("Of a cost: the attempts that it leaves out, in all groups."),
   error: z.string().nullable(),
   failing_since: time.nullable(),
 });
@@ -87,7 +87,7 @@ const diagnosisSchema = z.object({
   summary: z.string(),
   where: z
     .partialRecord(z.string(), z.string())
-    .describe("The values that the calls at fault share. Empty: everywhere."),
+    .describe("The values that the attempts at fault share. Empty: everywhere."),
   next_action: z.string().nullable(),
   window: periodSchema,
   baseline: periodSchema,

@@ -2,7 +2,7 @@ import { conditionText, fieldLabel, valueText } from "@/lib/query/filter-labels"
 import { type Filters, toConditions } from "@/lib/query/filters";
 import { formatCount, formatExact, formatValue } from "@/lib/query/format-value";
 import type { Unit } from "@/lib/query/metric";
-import { METRICS } from "@/lib/query/metrics";
+import { METRICS, nounOf } from "@/lib/query/metrics";
 import { type Dimension, dimensionLabel } from "@/lib/trace/dimensions";
 import { cut } from "@/lib/trace/text";
 import { type Alert, MAX_ALERTS_PER_RULE } from "./check/advance";
@@ -34,7 +34,7 @@ function testText(condition: AlertCondition): string {
   }
   const duration = minutesText(condition.window_minutes);
   if (condition.type !== "threshold")
-    return `${condition.type === "quota" ? "Any quota 429" : "No calls"} in ${duration}`;
+    return `${condition.type === "quota" ? "Any quota 429" : "No attempts"} in ${duration}`;
   const { label, unit } = METRICS[condition.metric];
   return `${label} ${condition.direction} ${formatValue(unit, condition.threshold)} over ${duration}`;
 }
@@ -49,10 +49,10 @@ export function ruleText(condition: AlertCondition): string {
 }
 
 function thresholdText(condition: ThresholdCondition, { value, sample }: AlertFigures): string {
-  const { metric, direction, threshold, window_minutes } = condition;
-  const { label, unit } = METRICS[metric];
+  const { metric, direction, threshold, window_minutes, filters } = condition;
+  const { label, unit, sample: counted } = METRICS[metric];
   const [figure, limit] = contrasted(unit, value, threshold);
-  const over = metric === "requests" ? "" : ` (${formatCount(sample ?? 0, "call")})`;
+  const over = metric === counted ? "" : ` (${formatCount(sample ?? 0, nounOf(counted, filters))})`;
   return `${label}: ${figure} over the last ${minutesText(window_minutes)}${over}. The rule fires ${direction} ${limit}.`;
 }
 
@@ -65,12 +65,12 @@ function budgetText({ amount_usd }: BudgetCondition, { value, spent_usd }: Alert
 function figuresText(condition: AlertCondition, figures: AlertFigures): string {
   if (condition.type === "threshold") return thresholdText(condition, figures);
   if (condition.type === "budget") return budgetText(condition, figures);
-  const noun = condition.type === "quota" ? "quota 429" : "call";
+  const noun = condition.type === "quota" ? "quota 429" : "attempt";
   const count = figures.value ? formatCount(figures.value, noun) : `No ${noun}s`;
   return `${count} in the last ${minutesText(condition.window_minutes)}.`;
 }
 
-export const unpricedText = (count: number): string => `Leaves out ${formatCount(count, "unpriced call")}.`;
+export const unpricedText = (count: number): string => `Leaves out ${formatCount(count, "unpriced attempt")}.`;
 
 /** An alert's figures, as they were last known. */
 export function alertText(condition: AlertCondition, { covers, figures }: Alert, error: string | null): string {
@@ -84,7 +84,7 @@ export function alertText(condition: AlertCondition, { covers, figures }: Alert,
 }
 
 export const END_TEXTS: Record<EndReason, string> = {
-  quiet: "It has had too few calls for too long to go on judging it. No recovery was seen.",
+  quiet: "It has had too little data for too long to go on judging it. No recovery was seen.",
   new_month: "The month is over, and the budget starts afresh.",
   rule_changed: "The rule was changed, and starts afresh. No recovery was seen.",
   rule_paused: "The rule was paused. No recovery was seen.",

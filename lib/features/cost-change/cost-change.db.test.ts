@@ -46,7 +46,7 @@ test("refused, unpriced and tool rows leave the split alone, and a reported tota
       { tenant: "acme", change: 0.0575, effects: { volume: 0.0575, other: 0 } },
       { tenant: "globex", change: 0.01, effects: { volume: 0, other: 0.01 } },
     ],
-    notes: [expect.stringContaining("3 calls")],
+    notes: [expect.stringContaining("3 attempts")],
   });
 });
 

@@ -309,7 +309,7 @@ test("a period with only unpriced calls has no cost, and no change is explained"
 
 test("a move to an unpriced model is not passed off as a saving", async () => {
   const { summary } = await explain([{}], [{ count: 10 }, { ...unknown, count: 90 }]);
-  expect(summary).toContain("unpriced calls, which are not counted, went from 0 to 90");
+  expect(summary).toContain("unpriced attempts, which are not counted, went from 0 to 90");
 });
 
 test("the version that broke the cache is named, and neither its forerunner nor a bystander", async () => {

@@ -3,7 +3,7 @@ import { count, periodSchema } from "@/lib/base/reply-schemas";
 import { EFFECTS } from "./effects";
 
 const name = z.string().nullable();
-const cost = z.number().nullable().describe("In USD. Null when there are unpriced calls and no priced one.");
+const cost = z.number().nullable().describe("In USD. Null when there are unpriced attempts and no priced one.");
 const counts = z.object({ before: count, after: count });
 
 const movementSchema = z.object({

@@ -7,7 +7,7 @@ type Facts = Omit<CostChange, "window" | "baseline" | "summary" | "notes">;
 
 /** What raised the cost, and what lowered it. */
 const CAUSES: Record<Effect, [up: string, down: string]> = {
-  volume: ["more paid calls", "fewer paid calls"],
+  volume: ["more paid attempts", "fewer paid attempts"],
   mix: ["a shift to costlier models or routes", "a shift to cheaper models or routes"],
   input_size: ["longer input", "shorter input"],
   output_size: ["longer output", "shorter output"],
@@ -64,18 +64,19 @@ function causesOf({ before, after, effects, contributors }: Facts): string {
 /** Calls that moved to an unpriced model would otherwise read as a saving. */
 function blindSpot({ before, after }: PeriodPair<number>): string {
   if (Math.abs(after - before) <= Math.min(before, after) * NOTABLE) return "";
-  return `; unpriced calls, which are not counted, went from ${before.toLocaleString("en-US")} to ${after.toLocaleString("en-US")}`;
+  return `; unpriced attempts, which are not counted, went from ${before.toLocaleString("en-US")} to ${after.toLocaleString("en-US")}`;
 }
 
 export function summarise(facts: Facts): string {
   const { before, after, change, requests, unpriced_requests } = facts;
   if (before === null || after === null || change === null) {
     const period = before !== null ? "this period" : after !== null ? "the earlier period" : "either period";
-    return `The change is unknown: no call in ${period} has a price.`;
+    return `The change is unknown: no attempt in ${period} has a price.`;
   }
-  if (requests.before === 0 && requests.after === 0) return "There were no calls in either period.";
-  if (requests.before === 0) return `Cost was ${dollars(after)}, with no calls in the earlier period to compare.`;
-  if (requests.after === 0) return `There were no calls in this period, against ${dollars(before)} in the earlier one.`;
+  if (requests.before === 0 && requests.after === 0) return "There were no attempts in either period.";
+  if (requests.before === 0) return `Cost was ${dollars(after)}, with no attempts in the earlier period to compare.`;
+  if (requests.after === 0)
+    return `There were no attempts in this period, against ${dollars(before)} in the earlier one.`;
   const moved =
     change === 0
       ? `stayed at ${dollars(after)}`
@@ -86,6 +87,6 @@ export function summarise(facts: Facts): string {
 export function unpricedNotes({ before, after }: PeriodPair<number>): string[] {
   if (before + after === 0) return [];
   return [
-    `Left out, wholly or in part, for want of a price: ${formatCount(after, "call")} in this period and ${before.toLocaleString("en-US")} in the earlier one.`,
+    `Left out, wholly or in part, for want of a price: ${formatCount(after, "attempt")} in this period and ${before.toLocaleString("en-US")} in the earlier one.`,
   ];
 }

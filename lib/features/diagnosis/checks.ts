@@ -28,7 +28,7 @@ export const CHECKS: Record<DiagnosisCheck, CheckInfo> = {
     unit: "ratio",
     noun: "throttling",
     rows: { limited: true },
-    nextAction: "Open a throttled request to see which limit it names.",
+    nextAction: "Open a throttled attempt to see which limit it names.",
   },
   failures: {
     question: "limits",
@@ -39,7 +39,7 @@ export const CHECKS: Record<DiagnosisCheck, CheckInfo> = {
     noun: "the failures",
     rows: { status: FAILURES, limit_class: null },
     nextAction:
-      "Read the examples' errors. If they are the provider's, send it their request ids; if they are timeouts, compare the timeout with how long these calls take.",
+      "Read the examples' errors. If they are the provider's, send it their request ids; if they are timeouts, compare the timeout with how long these attempts take.",
   },
   tool_failures: {
     question: "limits",
@@ -86,9 +86,9 @@ export const CHECKS: Record<DiagnosisCheck, CheckInfo> = {
     label: "Median duration",
     metric: "duration_ms_p50",
     unit: "ms",
-    noun: "the longer calls",
+    noun: "the longer attempts",
     nextAction:
-      "These calls report no inter-token latency, so the segment is not certain. Send ttft_ms and itl_ms to settle it, and give the provider the examples' request ids.",
+      "These attempts report no inter-token latency, so the segment is not certain. Send ttft_ms and itl_ms to settle it, and give the provider the examples' request ids.",
   },
   input_size: {
     question: "shape",
@@ -121,7 +121,7 @@ export const CHECKS: Record<DiagnosisCheck, CheckInfo> = {
   mix: {
     question: "shape",
     cause: "mix",
-    label: "Share of calls",
+    label: "Share of attempts",
     metric: "requests",
     unit: "ratio",
     noun: "the move in traffic",
@@ -130,7 +130,7 @@ export const CHECKS: Record<DiagnosisCheck, CheckInfo> = {
   versions: {
     question: "model",
     cause: "model",
-    label: "Share of calls",
+    label: "Share of attempts",
     metric: "requests",
     unit: "ratio",
     noun: "the new version",

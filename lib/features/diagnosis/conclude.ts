@@ -18,12 +18,12 @@ export interface Conclusion {
 }
 
 function noCause({ split, size }: Sample): Conclusion["verdict"] {
-  const counts = `${formatCount(size - split, "call")} in the window and ${split.toLocaleString("en-US")} in the baseline`;
+  const counts = `${formatCount(size - split, "attempt")} in the window and ${split.toLocaleString("en-US")} in the baseline`;
   const nowhere = { where: {}, examples: [] };
   if (Math.min(split, size - split) < ENOUGH_FOR_ALL_CLEAR) {
     return {
       cause: "insufficient_data",
-      summary: `Too few calls to say: ${counts}, where each needs about ${ENOUGH_FOR_ALL_CLEAR}.`,
+      summary: `Too few attempts to say: ${counts}, where each needs about ${ENOUGH_FOR_ALL_CLEAR}.`,
       next_action: "Choose a longer window or another baseline, or remove a filter.",
       ...nowhere,
     };

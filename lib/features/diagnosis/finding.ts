@@ -87,8 +87,8 @@ function remark(change: ObservedChange, limitClass?: LimitClass): string {
     return `; it is slower than the rest, and the move alone makes ${CHECKS[change.timing].label.replace("Median ", "")} ${times(size)} as long overall`;
   if (change.role === "context")
     return check === "versions" || check === "mix" ? "" : ", with no slowdown to show for it";
-  if (change.isTail) return "; typical calls moved much less";
-  if (check === "first_token") return `; requests of the same shape take ${times(size)} as long`;
+  if (change.isTail) return "; typical attempts moved much less";
+  if (check === "first_token") return `; attempts of the same shape take ${times(size)} as long`;
   if (check === "duration") return `; answers of the same length take ${times(size)} as long`;
   return "";
 }
@@ -101,11 +101,11 @@ function titleOf(change: ObservedChange, comparison: Comparison, where: Where, l
   const moved = `${verb} ${fromTo(comparison)}`;
   if (check === "mix" || check === "versions") {
     const onto = change.destination ? ` on ${sliceName(whereOf(study.sample, [change.destination]))}` : "";
-    return `The share of calls for ${name}${onto} ${moved}${remark(change)}.`;
+    return `The share of attempts for ${name}${onto} ${moved}${remark(change)}.`;
   }
   const arrival = slice.find((term) => isNew(study.sample, term));
   const beside =
-    arrival && (VERSION_DIMENSIONS.includes(arrival.dimension) ? "what it replaced" : "earlier calls like its own");
+    arrival && (VERSION_DIMENSIONS.includes(arrival.dimension) ? "what it replaced" : "earlier attempts like its own");
   const place = name ? `for ${name}${beside ? `, compared with ${beside}` : ""}` : "overall";
   return `${comparison.label} ${moved} ${place}${remark(change, limitClass)}.`;
 }

@@ -2,7 +2,7 @@ import type { Label } from "@/lib/query/causes";
 import { conditionText, fieldLabel } from "@/lib/query/filter-labels";
 import { toConditions } from "@/lib/query/filters";
 import { formatValue } from "@/lib/query/format-value";
-import type { Diagnosis, DiagnosisStep, Example, Finding, RowCount, RuledOut } from "./schemas";
+import type { Diagnosis, DiagnosisCheck, DiagnosisStep, Example, Finding, RowCount, RuledOut } from "./schemas";
 
 /** Weightiest first. */
 export const ROLE_LABELS: Record<Finding["role"], Label> = {
@@ -17,7 +17,7 @@ export const OUTCOME_LABELS: Record<RuledOut["outcome"], string> = {
   improved: "Improved",
   moved: "Moved",
   not_measured: "Not measured",
-  too_few: "Too few calls",
+  too_few: "Too few attempts",
 };
 
 export const isRuledOut = ({ outcome }: RuledOut): boolean => outcome === "steady" || outcome === "improved";
@@ -33,9 +33,12 @@ export function stepLabel({ findings, ruled_out }: DiagnosisStep): Label {
     : { label: "Partly ruled out", tone: "neutral" };
 }
 
+/** What a check's samples count. */
+export const checkedNoun = (check: DiagnosisCheck): string => (check === "tool_failures" ? "tool call" : "attempt");
+
 export function rowsText({ total, analysed }: RowCount): string {
-  const calls = `${formatValue("count", total)} ${total === 1 ? "call" : "calls"}`;
-  return analysed < total ? `${formatValue("count", analysed)} of ${calls}` : calls;
+  const all = `${formatValue("count", total)} ${total === 1 ? "attempt" : "attempts"}`;
+  return analysed < total ? `${formatValue("count", analysed)} of ${all}` : all;
 }
 
 export function filtersText({ filters }: Diagnosis): string {

@@ -3,6 +3,7 @@ import { known, mean } from "@/lib/query/statistics";
 import { lowerFirst } from "@/lib/trace/text";
 import { CHECKS } from "./checks";
 import { compare } from "./compare";
+import { checkedNoun } from "./labels";
 import { flagged } from "./sample";
 import type { Comparison, DiagnosisCheck, RuledOut } from "./schemas";
 import { sidesOf, VERSION_DIMENSIONS, whereOf } from "./slice";
@@ -40,13 +41,13 @@ function shares(study: Study, check: "mix" | "versions"): RuledOut {
   const label = check === "mix" ? "Traffic mix" : "New versions";
   const said = (outcome: RuledOut["outcome"], title: string): RuledOut => ({ ...comparison, label, outcome, title });
   const dimensions = check === "mix" ? (["model", "route"] as const) : VERSION_DIMENSIONS;
-  if (fewestOf(comparison) < ENOUGH_FOR_ALL_CLEAR) return said("too_few", "Too few calls to compare their shares.");
+  if (fewestOf(comparison) < ENOUGH_FOR_ALL_CLEAR) return said("too_few", "Too few attempts to compare their shares.");
   if (dimensions.every((dimension) => sample.text[dimension].levels === 1))
-    return said("not_measured", `No call names ${check === "mix" ? "a model or route" : "a version"}.`);
+    return said("not_measured", `No attempt names ${check === "mix" ? "a model or route" : "a version"}.`);
   if (check === "versions")
-    return said("steady", "No new prompt, tool schema, model version or release took a notable share of calls.");
+    return said("steady", "No new prompt, tool schema, model version or release took a notable share of attempts.");
   return [readings.first_token, readings.decode, readings.duration].every((times) => times.every(Number.isNaN))
-    ? said("not_measured", "No call has a timing, so no model or route can be told to be slower.")
+    ? said("not_measured", "No attempt has a timing, so no model or route can be told to be slower.")
     : said("steady", "No move to a slower model or route was found.");
 }
 
@@ -70,7 +71,7 @@ function givenUp({ sample, readings }: Study, check: DiagnosisCheck): string | u
   const sides = sidesOf(sample, []);
   const [before, after] = [mean(known(untimed, sides.before)), mean(known(untimed, sides.after))];
   if (after - before < NOTABLE_SHARE) return undefined;
-  return `${figure("ratio", after)} of calls timed out or were cancelled without one, against ${figure("ratio", before)}`;
+  return `${figure("ratio", after)} of attempts timed out or were cancelled without one, against ${figure("ratio", before)}`;
 }
 
 /** What a check with no finding of its own saw. `changes` are what the other checks found. */
@@ -80,16 +81,16 @@ export function ruleOut(study: Study, check: DiagnosisCheck, changes: ObservedCh
   const { label, samples } = comparison;
   const said = (outcome: RuledOut["outcome"], title: string): RuledOut => ({ ...comparison, outcome, title });
   if (samples.before + samples.after === 0 && study.sample.size > 0)
-    return said("not_measured", `${label} is unknown: no call reports it.`);
+    return said("not_measured", `${label} is unknown: no attempt reports it.`);
   const symptom = following(study, check, changes);
   if (symptom) return symptom;
   if (fewestOf(comparison) < ENOUGH_FOR_ALL_CLEAR) {
-    const counts = `${formatCount(samples.before, "call")} in the baseline, ${samples.after.toLocaleString("en-US")} in the window`;
+    const counts = `${formatCount(samples.before, checkedNoun(check))} in the baseline, ${samples.after.toLocaleString("en-US")} in the window`;
     return said("too_few", `Too few to compare the ${lowerFirst(label)}: ${counts}.`);
   }
   const went = `${label} went ${fromTo(comparison)}`;
   const moved = drift(comparison);
-  if (moved > 0) return said("moved", `${went}, though between like calls the change is slight or within chance.`);
+  if (moved > 0) return said("moved", `${went}, though between like attempts the change is slight or within chance.`);
   const unseen = givenUp(study, check);
   if (unseen) return said("not_measured", `${went}, but ${unseen}.`);
   if (moved < 0 && fewestOf(comparison) >= ENOUGH_TO_IMPROVE) return said("improved", `${went}, which is no harm.`);

@@ -70,7 +70,7 @@ const findingSchema = comparisonSchema.extend({
     ),
   slice_filters: keptFiltersReplySchema.describe("The request's filters and the slice: chart the metric under these."),
   filters: keptFiltersReplySchema.describe(
-    "slice_filters, narrowed to the affected requests: list the window's rows under these.",
+    "slice_filters, narrowed to the affected attempts: list the window's rows under these.",
   ),
   ...lead,
 });
@@ -98,7 +98,7 @@ export type Verdict = z.infer<typeof verdictSchema>;
 
 const rowCountSchema = z.object({
   total: count.describe(
-    "Model calls in the period. An estimate if the period was sampled under a filter that no stored total covers.",
+    "Attempts in the period. An estimate if the period was sampled under a filter that no stored total covers.",
   ),
   analysed: count.describe("Those that the figures come from."),
 });

@@ -59,7 +59,7 @@ export const findTraces = endpoint({
 export const sampleTraces = endpoint({
   route: "GET /api/v1/sample",
   access: "read",
-  summary: "Sample model calls, spread as the traffic is.",
+  summary: "Sample attempts at model calls, spread as the traffic is.",
   query: sampleParamsSchema,
   reply: sampleSchema,
   async handle({ caller, query: { filters = [], limit, ...times } }) {

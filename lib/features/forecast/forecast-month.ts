@@ -45,7 +45,7 @@ function historyOf(before: number[]): number[] {
 
 function whyNot(history: number[], isUnpriced: boolean): string | null {
   const withSpend = history.filter((nanos) => nanos > 0).length;
-  if (isUnpriced) return "None of this month’s calls has a price. Add prices for their models to get a forecast.";
+  if (isUnpriced) return "None of this month’s attempts has a price. Add prices for their models to get a forecast.";
   if (history.length < FEWEST_DAYS)
     return `A forecast needs ${FEWEST_DAYS} whole days after the first day with any cost. So far: ${history.length}.`;
   if (withSpend < FEWEST_DAYS_WITH_SPEND)

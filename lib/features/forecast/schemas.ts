@@ -21,7 +21,7 @@ export const forecastSchema = z.object({
   from: time,
   to: time,
   as_of: time,
-  month_to_date_usd: usd.describe("Null if the month has unpriced calls and no priced one."),
+  month_to_date_usd: usd.describe("Null if the month has unpriced attempts and no priced one."),
   unpriced_requests: count,
   unmetered_requests: count,
   ...expected,

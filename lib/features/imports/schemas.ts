@@ -20,7 +20,7 @@ const optionsSchema = fileFormatSchema.extend({
   ignored: z.array(name).max(MAX_NAMES).optional(),
   timezone: name.optional(),
   defaults: z.record(name, name).optional().describe("Dimensions for rows that have none."),
-  replace: z.boolean().optional().describe("Take over the calls that an earlier import stored."),
+  replace: z.boolean().optional().describe("Take over the attempts that an earlier import stored."),
 });
 
 export const importedFileSchema = z.object({
@@ -51,7 +51,7 @@ export const importListQuerySchema = z.object({
 
 const callTotalsSchema = z.object({
   calls: count,
-  cost_usd: z.number().nullable().describe("Null if no call has a cost."),
+  cost_usd: z.number().nullable().describe("Null if no attempt has a cost."),
   unpriced: count,
   unmetered: count,
 });
@@ -75,7 +75,7 @@ export const importListSchema = z.object({ imports: z.array(importSchema), has_m
 
 export const batchReplySchema = ingestReplySchema.extend({
   added: callTotalsSchema.describe("What the batch stores."),
-  replaced: callTotalsSchema.describe("The calls of earlier imports that make way for it."),
+  replaced: callTotalsSchema.describe("The attempts of earlier imports that make way for it."),
 });
 
 export type ImportOptions = z.infer<typeof optionsSchema>;

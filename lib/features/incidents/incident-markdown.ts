@@ -24,7 +24,7 @@ const periodText = ({ from, to }: Period): string => `${time(from)} to ${time(to
 
 function slice(where: Where): string {
   const parts = Object.entries(where).map(([dimension, value]) => `${dimension} ${code(value)}`);
-  return parts.join(", ") || "all calls";
+  return parts.join(", ") || "all attempts";
 }
 
 function example({ id, retry_count, provider_request_id: providerId, timestamp }: Example): string {
@@ -70,7 +70,7 @@ export function incidentMarkdown({ title, notes, created_at, snapshot: { diagnos
       `Window: ${periodText(window)}, ${rowsText(rows.window)}`,
       `Baseline: ${periodText(baseline)}, ${rowsText(rows.baseline)}`,
       filters !== "" && `Filters: ${text(filters)}`,
-      diagnosis.sampled && "The figures are from a sample of the calls.",
+      diagnosis.sampled && "The figures are from a sample of the attempts.",
       ...diagnosis.notes.map(text),
       `Saved: ${time(created_at)}`,
     ]),

@@ -74,7 +74,7 @@ export const EXPECTATIONS: Expectation[] = [
   },
   {
     field: "cost_usd",
-    consequence: "No price is known for these calls or a part of them, so spend and statements leave that out.",
+    consequence: "No price is known for these attempts or a part of them, so spend and statements leave that out.",
     fix: "Add the model's price under Settings → Prices, or send `cost_usd`.",
     expected: successful((calls) => calls.model !== null && calls.input_reporting_rows > 0),
     missing: (calls) => calls.unpriced_rows,
@@ -127,7 +127,7 @@ export const EXPECTATIONS: Expectation[] = [
   },
   {
     field: "tenant",
-    consequence: "These calls are on no tenant's page or statement.",
+    consequence: "These attempts are on no tenant's page or statement.",
     fix: "Send the customer or team: `withContext` in the SDK, `tokenscope.tenant` on a span, a team in LiteLLM.",
     expected: (calls) => calls.requests,
     filters: { tenant: null },
@@ -150,7 +150,7 @@ export const EXPECTATIONS: Expectation[] = [
 export const SAMPLED_EXPECTATIONS: (Advice & { field: "headers" | "provider_request_id"; providers: string[] })[] = [
   {
     field: "headers",
-    consequence: "Limits cannot show how near these calls come to a rate limit.",
+    consequence: "Limits cannot show how near these attempts come to a rate limit.",
     fix: "Send the response's `headers`. Only those on limits, retries, request ids and timing are kept.",
     providers: ["openai", "azure", "anthropic", "groq"],
   },

@@ -149,7 +149,7 @@ export async function fieldCoverage(
   }
   const note = judged
     ? `There are too many services to list, so these are ${MAX_SERVICES} of the busiest at most. Ask for another with /api/v1/ingest-health?service=NAME.`
-    : "This window has too many groups of calls to judge. Choose a shorter one.";
+    : "This window has too many groups of attempts to judge. Choose a shorter one.";
   return {
     from: toIso(range.from),
     to: toIso(range.to),

@@ -32,12 +32,12 @@ export type ListedProblem = z.infer<typeof problemSchema>;
 
 const gapSchema = z.object({
   field: z.string(),
-  missing: count.describe("Calls without the field, of the `expected` ones that should have it."),
+  missing: count.describe("Attempts without the field, of the `expected` ones that should have it."),
   expected: count,
-  sampled: z.boolean().describe("Whether those two were counted among the newest calls alone."),
+  sampled: z.boolean().describe("Whether those two were counted among the newest attempts alone."),
   consequence: z.string(),
   fix: z.string(),
-  filters: keptFiltersReplySchema.nullable().describe("Lists calls without the field, where a filter can."),
+  filters: keptFiltersReplySchema.nullable().describe("Lists attempts without the field, where a filter can."),
 });
 export type Gap = z.infer<typeof gapSchema>;
 

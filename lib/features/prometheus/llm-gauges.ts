@@ -31,9 +31,9 @@ export const LLM_GAUGES: LlmGauge[] = [
   single("input_tokens", "Input tokens, cached ones included", "input_tokens"),
   single("cached_input_tokens", "Input tokens read from the prompt cache", "cached_input_tokens"),
   single("output_tokens", "Output tokens, reasoning included", "output_tokens"),
-  { ...single("cost_usd", "Cost of priced calls and of tools", "cost_usd"), sample: "cost_count" },
+  { ...single("cost_usd", "Cost of priced attempts and of tools", "cost_usd"), sample: "cost_count" },
   single("unpriced_requests", "Attempts with tokens and no known price", "unpriced_requests"),
   percentiles("ttft_seconds", "Time to the first token", "ttft_ms"),
   percentiles("itl_seconds", "Time between tokens", "itl_ms"),
-  percentiles("duration_seconds", "Time to the end of a call", "duration_ms"),
+  percentiles("duration_seconds", "Time to the end of an attempt", "duration_ms"),
 ];

@@ -88,14 +88,14 @@ test("finds the change in a version with 1% of the traffic, and says what was le
   });
   expect(changesIn(found)).toEqual(["cache_hit_ratio lower"]);
   expect(found.notes).toContain(
-    "Like for like leaves out of v10: 5 calls to trial, which the other version did not call.",
+    "Like for like leaves out of v10: 5 attempts to trial, which the other version did not call.",
   );
 });
 
 test("the headline has the cost of a version that ran on a dearer model, and like for like comes second", async () => {
   const found = await compare("rerouted");
   expect(found.summary).toMatch(
-    /^Against v1, v2 has higher cost per successful call \(.*, 1[34]×\)\. 80% of v2’s calls ran on gpt-4o, against 0% of v1’s\.$/,
+    /^Against v1, v2 has higher cost per successful attempt \(.*, 1[34]×\)\. 80% of v2’s attempts ran on gpt-4o, against 0% of v1’s\.$/,
   );
   expect(changesIn({ metrics: found.overall })).toEqual(["cost_per_request_usd higher"]);
   expect(changesIn(found)).toEqual([]);
@@ -104,13 +104,13 @@ test("the headline has the cost of a version that ran on a dearer model, and lik
 
 test("a version that moved to a model with no price has an unknown cost", async () => {
   const found = await compare("unpriced");
-  expect(found.summary).toContain("more calls of unknown cost (0% → 80.0%)");
+  expect(found.summary).toContain("more attempts of unknown cost (0% → 80.0%)");
   expect(of({ metrics: found.overall }, "cost_per_request_usd").outcome).toBe("not_measured");
 });
 
 test.each(Object.keys(LOSSES))("a version that loses a third of its calls gains nothing by it: %s", async (prompt) => {
   const found = await compare(prompt);
-  expect(found.summary).toMatch(/higher failure rate \(0% → 33.3%\)|more cancelled calls \(0% → 33.3%\)/);
+  expect(found.summary).toMatch(/higher failure rate \(0% → 33.3%\)|more cancelled attempts \(0% → 33.3%\)/);
   for (const metrics of [found.overall, found.metrics]) {
     expect(metrics.filter(({ outcome }) => outcome === "lower")).toEqual([]);
     expect(of({ metrics }, "ttft_ms").outcome).toBe("skewed");
@@ -182,7 +182,7 @@ test("a straggler from an old version is not taken for the newest", async () => 
 });
 
 test.each([
-  ["moved", {}, "no_common_model", /^Too few calls.*100% of v2’s calls ran on other/],
+  ["moved", {}, "no_common_model", /^Too few calls.*100% of v2’s attempts ran on other/],
   ["bystander", {}, "missing_version", /^Only v1 of bystander made calls/],
   ["canary", { candidate: "v99" }, "missing_version", /^v99 of canary made no calls/],
   ["nobody", {}, "missing_version", /^No version of nobody/],

@@ -133,16 +133,16 @@ test("with no other prompt to go by, a bad hour shows, and the summary says that
 
 test("a handful of calls is too few, however large the change", () => {
   const found = once({ baseline: steady(4), candidate: steady(0.05, { changes: { ttft_ms: 5 } }) });
-  expect(found.summary).toBe("Too few calls to tell candidate from baseline.");
+  expect(found.summary).toBe("Too few attempts to tell candidate from baseline.");
   expect(of(found, "ttft_ms")).toMatchObject({ outcome: "too_few", difference: null });
 });
 
 test("versions with no model in common are compared only as they ran", () => {
   const found = once({ baseline: steady(2), candidate: steady(2, { onSlowModel: 1 }) });
   expect(found).toMatchObject({ basis: "no_common_model", metrics: [], candidate: { compared_calls: 0 } });
-  expect(found.summary).toMatch(/has higher cost per successful call.*100% of candidate’s calls ran on slow/);
+  expect(found.summary).toMatch(/has higher cost per successful attempt.*100% of candidate’s attempts ran on slow/);
   expect(found.notes[1]).toMatch(
-    /^Like for like leaves out of candidate: \d+ calls to slow, which the other version did not call/,
+    /^Like for like leaves out of candidate: \d+ attempts to slow, which the other version did not call/,
   );
 });
 

@@ -41,21 +41,21 @@ export type ComparedMetric = (typeof COMPARED_METRICS)[number];
 const basisSchema = z
   .enum(["same_time", "different_times", "no_common_model", "missing_version"])
   .describe(
-    "same_time: calls to one model at the same times were compared. different_times: all calls to each shared model. Otherwise nothing was.",
+    "same_time: attempts to one model at the same times were compared. different_times: all attempts to each shared model. Otherwise nothing was.",
   );
 export type Basis = z.infer<typeof basisSchema>;
 
 const outcomeSchema = z
   .enum(["higher", "lower", "negligible", "no_clear_difference", "skewed", "too_few", "not_measured"])
   .describe(
-    "higher, lower: the interval leaves out 0. negligible: so it does, but the difference is under smallest_effect. no_clear_difference: it holds 0. skewed: the candidate looks better, but lost clearly more calls. too_few: under 30 calls, or too few to show a large change. not_measured: a version does not report it, or their shares of unknown costs differ.",
+    "higher, lower: the interval leaves out 0. negligible: so it does, but the difference is under smallest_effect. no_clear_difference: it holds 0. skewed: the candidate looks better, but lost clearly more attempts. too_few: under 30 attempts, or too few to show a large change. not_measured: a version does not report it, or their shares of unknown costs differ.",
   );
 export type ComparisonOutcome = z.infer<typeof outcomeSchema>;
 
 const versionSchema = z.object({ version: z.string(), calls: count });
 
 const comparedVersionSchema = versionSchema.extend({
-  compared_calls: count.describe("Those of its calls that had a like among the other version's."),
+  compared_calls: count.describe("Those of its attempts that had a like among the other version's."),
   period: periodSchema.nullable().describe("When those ran."),
 });
 export type ComparedVersion = z.infer<typeof comparedVersionSchema>;
@@ -80,23 +80,23 @@ const metricComparisonSchema = z.object({
   difference: differenceSchema.nullable().describe("The candidate less the baseline, in the metric's unit."),
   smallest_effect: z.number().nullable().describe("A smaller difference is negligible."),
   outcome: outcomeSchema,
-  filters: keptFiltersReplySchema.describe("Narrows a version's calls to those behind the figure."),
+  filters: keptFiltersReplySchema.describe("Narrows a version's attempts to those behind the figure."),
 });
 export type MetricComparison = z.infer<typeof metricComparisonSchema>;
 
 export const comparisonSchema = z.object({
   prompt_name: z.string(),
-  versions: z.array(versionSchema).describe("Those with calls in the range, oldest first."),
+  versions: z.array(versionSchema).describe("Those with attempts in the range, oldest first."),
   baseline: comparedVersionSchema.nullable(),
   candidate: comparedVersionSchema.nullable(),
   basis: basisSchema,
   models: z.array(modelWeightSchema),
-  summary: z.string().describe("What happened, over all of both versions' calls."),
-  overall: z.array(metricComparisonSchema).describe("The figures behind summary. Empty if a version has no calls."),
+  summary: z.string().describe("What happened, over all of both versions' attempts."),
+  overall: z.array(metricComparisonSchema).describe("The figures behind summary. Empty if a version has no attempts."),
   like_for_like: z
     .string()
     .nullable()
-    .describe("What is left of that between like calls. Null if a version has no calls."),
+    .describe("What is left of that between like attempts. Null if a version has no attempts."),
   notes: z.array(z.string()).describe("What was compared and what was left out, a sentence each."),
   metrics: z
     .array(metricComparisonSchema)

@@ -38,8 +38,8 @@ function changesIn({ metrics, cancelled, unpriced }: Findings): string[] {
     shares ? [`${shares.candidate > shares.baseline ? "more" : "fewer"} ${calls} (${fromTo("ratio", shares)})`] : [];
   return [
     ...changes.filter(isWeighty).map(change),
-    ...share("cancelled calls", cancelled),
-    ...share("calls of unknown cost", unpriced),
+    ...share("cancelled attempts", cancelled),
+    ...share("attempts of unknown cost", unpriced),
     ...changes.filter((each) => !isWeighty(each)).map(change),
   ];
 }
@@ -63,17 +63,18 @@ export function summaryOf(
   const against = `Against ${baseline}${basis === "different_times" ? ", which ran at another time" : ""}, ${candidate}`;
   const percent = (share: number): string => `${Math.round(100 * share)}%`;
   const moved = shift
-    ? ` ${percent(shift.candidate)} of ${candidate}’s calls ran on ${shift.model}, against ${percent(shift.baseline)} of ${baseline}’s.`
+    ? ` ${percent(shift.candidate)} of ${candidate}’s attempts ran on ${shift.model}, against ${percent(shift.baseline)} of ${baseline}’s.`
     : "";
   const [changes, alikeChanges] = [changesIn(overall), alike ? changesIn(alike) : []];
   if (changes.length > 0) return `${against} has ${briefly(changes)}.${moved}`;
-  if (alikeChanges.length > 0) return `${against} has ${briefly(alikeChanges)} between like calls.${moved}`;
+  if (alikeChanges.length > 0) return `${against} has ${briefly(alikeChanges)} between like attempts.${moved}`;
   const count = (outcome: ComparisonOutcome): number =>
     overall.metrics.filter((each) => each.outcome === outcome).length;
-  if (count("skewed") > 0) return `${against} finishes fewer of its calls.${moved}`;
-  if (isUntold(overall)) return `Too few calls to tell ${candidate} from ${baseline}.${moved}`;
+  if (count("skewed") > 0) return `${against} finishes fewer of its attempts.${moved}`;
+  if (isUntold(overall)) return `Too few attempts to tell ${candidate} from ${baseline}.${moved}`;
   const size = count("negligible") > 0 ? " that is large enough to matter" : "";
-  const rest = count("too_few") > 0 ? `, with too few calls to tell on ${formatCount(count("too_few"), "metric")}` : "";
+  const rest =
+    count("too_few") > 0 ? `, with too few attempts to tell on ${formatCount(count("too_few"), "metric")}` : "";
   return `No clear difference between ${candidate} and ${baseline}${size}${rest}.${moved}`;
 }
 
@@ -86,9 +87,9 @@ export function likeForLike(
     return `${candidate} and ${baseline} have no model in common, so a change of prompt cannot be told from a change of model.`;
   const changes = changesIn(alike);
   if (changes.length > 0) return `Like for like, ${candidate} has ${briefly(changes)}.`;
-  if (isUntold(alike)) return "Like for like, there are too few calls to tell.";
+  if (isUntold(alike)) return "Like for like, there are too few attempts to tell.";
   return changesIn(overall).length > 0
-    ? "Like for like, none of that shows: it may come from which models the calls ran on, or when."
+    ? "Like for like, none of that shows: it may come from which models the attempts ran on, or when."
     : "Like for like, nothing stands out either.";
 }
 
@@ -97,8 +98,8 @@ export function missingSummary(prompt: string, versions: VersionPair<ComparedVer
   const absent = named.filter(({ calls }) => calls === 0).map(({ version }) => version);
   const found =
     absent.length > 0
-      ? `${listed(absent)} of ${prompt} made no calls`
-      : `${named.length > 0 ? `Only ${named[0]!.version}` : "No version"} of ${prompt} made calls`;
+      ? `${listed(absent)} of ${prompt} had no attempts`
+      : `${named.length > 0 ? `Only ${named[0]!.version}` : "No version"} of ${prompt} had attempts`;
   return `${found} in this range: choose a longer range or fewer filters.`;
 }
 
@@ -123,8 +124,8 @@ export function notesOn(
     const apart = calls - compared_calls - own.calls;
     const reasons = [
       own.calls > 0 &&
-        `${formatCount(own.calls, "call")} to ${briefly(own.models)}, which the other version did not call`,
-      apart > 0 && `${formatCount(apart, "call")} made while the other version was not running on the same model`,
+        `${formatCount(own.calls, "attempt")} to ${briefly(own.models)}, which the other version did not call`,
+      apart > 0 && `${formatCount(apart, "attempt")} made while the other version was not running on the same model`,
     ].filter((reason) => reason !== false);
     return reasons.length > 0 ? `Like for like leaves out of ${version}: ${reasons.join("; ")}.` : [];
   });
@@ -132,7 +133,7 @@ export function notesOn(
   const skewed = overall.metrics.filter(({ outcome }) => outcome === "skewed");
   return [
     skewed.length > 0 &&
-      `More of ${versions.candidate.version}’s calls failed or were cancelled, which can flatter its ${labels(skewed)}.`,
+      `More of ${versions.candidate.version}’s attempts failed or were cancelled, which can flatter its ${labels(skewed)}.`,
     basis === "same_time" && `Like for like is while both versions were running, on ${on}.`,
     basis === "different_times" &&
       `The versions have no overlap in time, or too little to use, so a difference may come from the provider or the traffic. Like for like is on ${on}.`,

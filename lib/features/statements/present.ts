@@ -44,7 +44,8 @@ const withUnknownUsage = (totals: StatementTotals): StatementTotals => ({
 
 function expiryWarnings({ to }: BillingPeriod, expired: number | null): string[] {
   if (expired === null) return [];
-  const calls = expired === to ? "All of this month’s calls" : `This month’s calls before ${horizonText(expired)}`;
+  const calls =
+    expired === to ? "All of this month’s attempts" : `This month’s attempts before ${horizonText(expired)}`;
   return [`${calls} expired under retention before it was closed, so this statement lacks them.`];
 }
 

@@ -36,7 +36,7 @@ export type Gaps = z.infer<typeof gapsSchema>;
 const lineKeySchema = z.object({
   usage_month: z
     .string()
-    .describe("When the calls were made. On a later month's statement, the line is an adjustment."),
+    .describe("When the attempts were made. On a later month's statement, the line is an adjustment."),
   tenant: name,
   provider: name,
   provider_account: name,
@@ -44,7 +44,7 @@ const lineKeySchema = z.object({
   token_type: z
     .enum(TOKEN_TYPES)
     .describe(
-      "`item` is searches, fees and whatever else a call is billed for beside its tokens. `unsplit` is cost known only as a total, and the tokens of unpriced and refused calls. `tool` is tools' own cost.",
+      "`item` is searches, fees and whatever else an attempt is billed for beside its tokens. `unsplit` is cost known only as a total, and the tokens of unpriced and refused attempts. `tool` is tools' own cost.",
     ),
 });
 export type LineKey = z.infer<typeof lineKeySchema>;
@@ -67,7 +67,7 @@ const totalsSchema = z
     ),
     ...gapsSchema.shape,
   })
-  .describe("The counts are those of the month's own calls.");
+  .describe("The counts are those of the month's own attempts.");
 export type StatementTotals = z.infer<typeof totalsSchema>;
 
 const headSchema = z.object({
@@ -79,7 +79,7 @@ const headSchema = z.object({
   closed_at: time.nullable(),
   expired_before: time
     .nullable()
-    .describe("Set if its figures lack the calls before this time, which expired under 0.1.0 before it was closed."),
+    .describe("Set if its figures lack the attempts before this time, which expired under 0.1.0 before it was closed."),
 });
 export type StatementHead = z.infer<typeof headSchema>;
 

@@ -11,13 +11,13 @@ interface LimitAdvice {
 export const LIMIT_ADVICE: Record<LimitClass, LimitAdvice> = {
   request_rate: {
     label: "Request rate",
-    meaning: "More calls were sent in a second, minute, hour or day than the account allows.",
+    meaning: "More attempts were sent in a second, minute, hour or day than the account allows.",
     advice: "Spread calls out, or combine small ones into batches. Shorter prompts will not help.",
     waitingHelps: true,
   },
   token_rate: {
     label: "Token rate",
-    meaning: "Calls used up the tokens allowed for the minute or the day.",
+    meaning: "Attempts used up the tokens allowed for the minute or the day.",
     advice: "Trim prompts, cache their shared prefix, lower the output cap, or move to a higher tier.",
     waitingHelps: true,
   },
@@ -47,7 +47,7 @@ export const LIMIT_ADVICE: Record<LimitClass, LimitAdvice> = {
   },
   unknown: {
     label: "Unknown cause",
-    meaning: "The call was throttled, but neither the body nor the headers say by which limit.",
+    meaning: "The attempt was throttled, but neither the body nor the headers say by which limit.",
     advice:
       "Send the provider's whole error body as `error` and its response headers as `headers`, so that the next one can be explained.",
     waitingHelps: null,

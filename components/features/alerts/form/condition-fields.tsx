@@ -4,8 +4,8 @@ import { Segmented } from "@/components/ui/segmented";
 import { searchTimezones } from "@/components/view/bar/timezones";
 import { defaultMinSample } from "@/lib/features/alerts/check/readings";
 import { minutesText } from "@/lib/features/alerts/wording";
-import type { Unit } from "@/lib/query/metric";
-import { METRIC_NAMES, type MetricName, METRICS } from "@/lib/query/metrics";
+import type { Noun, Unit } from "@/lib/query/metric";
+import { METRIC_NAMES, type MetricName, METRICS, nounOf } from "@/lib/query/metrics";
 import type { DraftProps } from "./draft";
 import { SelectField } from "./fields";
 
@@ -16,18 +16,35 @@ const TYPES = [
 ] as const;
 
 const HINTS = {
-  no_data: "Fires when no call arrives for the whole window. A group is missed if it had a call in the day before.",
+  no_data:
+    "Fires when no attempt arrives for the whole window. A group is missed if it had an attempt in the day before.",
   quota:
-    "Fires on a single 429 for spent credit or a spend cap. Recovers when calls get through and none is refused so.",
+    "Fires on a single 429 for spent credit or a spend cap. Recovers when attempts get through and none is refused so.",
 };
 
 const WINDOWS = [5, 15, 30, 60, 180, 360, 720, 1440];
-const UNITS: Record<Unit, string> = { count: "calls", tokens: "tokens", ms: "ms", ratio: "%", usd: "USD" };
+const UNITS: Record<Exclude<Unit, "count">, string> = { tokens: "tokens", ms: "ms", ratio: "%", usd: "USD" };
 const FIGURE = { type: "number", step: "any", inputMode: "decimal" } as const;
 const GRID = "grid grid-cols-2 gap-3 sm:grid-cols-3";
 
-const METRIC_OPTIONS = METRIC_NAMES.map((name): [MetricName, string] => [name, METRICS[name].label]).sort((a, b) =>
-  a[1].localeCompare(b[1], "en"),
+const HEADINGS: Record<Noun | "attempt", string> = {
+  call: "Calls",
+  attempt: "Attempts",
+  run: "Runs",
+  turn: "Runs",
+  user: "Users and sessions",
+  session: "Users and sessions",
+};
+
+function headingOf(metric: MetricName): string {
+  const { counts, sample } = METRICS[metric];
+  return HEADINGS[counts ?? METRICS[sample].counts ?? "attempt"];
+}
+
+const placeOf = (metric: MetricName): number => Object.values(HEADINGS).indexOf(headingOf(metric));
+
+const METRIC_OPTIONS = METRIC_NAMES.map((name): [MetricName, string] => [name, METRICS[name].label]).sort(
+  (a, b) => placeOf(a[0]) - placeOf(b[0]) || a[1].localeCompare(b[1], "en"),
 );
 
 function WindowField({ draft, onChange }: DraftProps): ReactElement {
@@ -43,7 +60,8 @@ function WindowField({ draft, onChange }: DraftProps): ReactElement {
 }
 
 function ThresholdFields({ draft, onChange }: DraftProps): ReactElement {
-  const { unit } = METRICS[draft.metric];
+  const { unit, sample } = METRICS[draft.metric];
+  const unitText = unit === "count" ? `${nounOf(draft.metric, draft.filters)}s` : UNITS[unit];
   const bounds = unit === "ratio" ? { ...FIGURE, min: 0, max: 100 } : FIGURE;
   function choose(metric: MetricName): void {
     const direction = METRICS[metric].better === "higher" ? "below" : "above";
@@ -51,7 +69,13 @@ function ThresholdFields({ draft, onChange }: DraftProps): ReactElement {
   }
   return (
     <div className={GRID}>
-      <SelectField label="Metric" value={draft.metric} options={METRIC_OPTIONS} onChange={choose} />
+      <SelectField
+        label="Metric"
+        value={draft.metric}
+        options={METRIC_OPTIONS}
+        headingOf={headingOf}
+        onChange={choose}
+      />
       <SelectField
         label="Fires when"
         value={draft.direction}
@@ -65,7 +89,7 @@ function ThresholdFields({ draft, onChange }: DraftProps): ReactElement {
         {...bounds}
         required
         name="condition.threshold"
-        label={`Threshold (${UNITS[unit]})`}
+        label={`Threshold (${unitText})`}
         value={draft.threshold}
         onChange={(threshold) => onChange({ threshold })}
       />
@@ -74,7 +98,7 @@ function ThresholdFields({ draft, onChange }: DraftProps): ReactElement {
         type="number"
         min={0}
         name="condition.min_sample"
-        label="Minimum sample"
+        label={`Minimum ${nounOf(sample, draft.filters)}s`}
         placeholder={String(defaultMinSample(draft.metric))}
         value={draft.minSample}
         onChange={(minSample) => onChange({ minSample })}
@@ -82,7 +106,7 @@ function ThresholdFields({ draft, onChange }: DraftProps): ReactElement {
       <TextField
         {...bounds}
         name="condition.recovery_threshold"
-        label={`Recovers at (${UNITS[unit]})`}
+        label={`Recovers at (${unitText})`}
         placeholder={draft.threshold || "The threshold"}
         value={draft.recovery}
         onChange={(recovery) => onChange({ recovery })}

@@ -13,6 +13,8 @@ interface SelectProps<Value extends string> {
   name?: string;
   value: Value;
   options: [value: Value, label: string][];
+  /** The heading that an option is listed under. */
+  headingOf?(value: Value): string;
   onChange(value: Value): void;
 }
 
@@ -21,10 +23,17 @@ export function SelectField<Value extends string>({
   name,
   value,
   options,
+  headingOf,
   onChange,
 }: SelectProps<Value>): ReactElement {
   const id = useId();
   const { marks, message } = useFieldError(name);
+  const list = (some: typeof options): ReactElement[] =>
+    some.map(([option, text]) => (
+      <option key={option} value={option}>
+        {text}
+      </option>
+    ));
   return (
     <div className="relative grid min-w-0 content-start gap-1">
       <label htmlFor={id} className={LABEL}>
@@ -37,11 +46,13 @@ export function SelectField<Value extends string>({
         onChange={(event) => onChange(event.target.value as Value)}
         className={`${INPUT} cursor-pointer appearance-none truncate pr-7`}
       >
-        {options.map(([option, text]) => (
-          <option key={option} value={option}>
-            {text}
-          </option>
-        ))}
+        {headingOf
+          ? [...new Set(options.map(([option]) => headingOf(option)))].map((heading) => (
+              <optgroup key={heading} label={heading}>
+                {list(options.filter(([option]) => headingOf(option) === heading))}
+              </optgroup>
+            ))
+          : list(options)}
       </select>
       <ChevronDown aria-hidden className="pointer-events-none absolute top-7.25 right-2 size-3.5 text-ink-muted" />
       {message}

@@ -4,11 +4,11 @@ import type { ApiRow } from "@/lib/trace/present";
 export function whyUnpriced(row: ApiRow): string {
   if (row.input_tokens === null && row.output_tokens === null && row.unpriced_items === null) {
     return row.status === "rate_limited"
-      ? "No cost: the call was refused, and reported no token counts."
-      : "Unpriced: the call reported no token counts. Send `usage` or `cost_usd`.";
+      ? "No cost: the attempt was refused, and reported no token counts."
+      : "Unpriced: the attempt reported no token counts. Send `usage` or `cost_usd`.";
   }
   const model = row.model_version ?? row.model;
-  if (model === null) return "Unpriced: the call names no model. Send `model` or `cost_usd`.";
+  if (model === null) return "Unpriced: the attempt names no model. Send `model` or `cost_usd`.";
   const where = row.provider === null ? " with no provider named" : ` at ${row.provider}`;
   const tier = row.service_tier === null ? "" : ` in the ${row.service_tier} tier`;
   return `Unpriced: no price was found for ${model}${where}${tier}. Set one, or send \`cost_usd\`${row.provider === null ? " or `provider`" : ""}.`;
@@ -22,9 +22,9 @@ export function costNotes(row: ApiRow): string[] {
   const isFree = row.cost_usd === 0 && row.cost_source !== "reported";
   const isTokenless = row.input_tokens === null && row.billed_items !== null;
   return [
-    row.unpriced_items !== null && "The total leaves out what has no price, so the call counts as unpriced.",
+    row.unpriced_items !== null && "The total leaves out what has no price, so the attempt counts as unpriced.",
     row.uncached_cost_usd === null && "No known price arrives at this amount, so it is not split.",
-    isFree && refused && "A refused call is not billed.",
+    isFree && refused && "A refused attempt is not billed.",
     isFree &&
       row.finish_reason === "refusal" &&
       row.output_tokens === 0 &&

@@ -13,8 +13,8 @@ import { type CostLine, costLines } from "./cost-lines";
 import { costNotes, whyUnpriced } from "./cost-notes";
 
 const SOURCES: Record<CostSource, string> = {
-  catalogue: "At the catalogue’s list price when the call was sent.",
-  custom: "At your own price for this model, as in force when the call was sent.",
+  catalogue: "At the catalogue’s list price when the attempt was sent.",
+  custom: "At your own price for this model, as in force when the attempt was sent.",
   reported: "As reported by the sender.",
 };
 const HEADINGS = ["Part", "Quantity", "Per 1M", "Amount"];

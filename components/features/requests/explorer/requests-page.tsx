@@ -59,7 +59,7 @@ export function RequestsPage(): ReactNode {
         <div aria-busy={query.isFetching} className={clsx(CARD, "flex flex-col", rows.length === 0 && "min-h-64")}>
           {waiting && <Loading progress={progress} className="m-4 flex-1" />}
           {rows.length === 0 && !waiting && !error && (
-            <PanelEmpty hint="No request matches this time range and these filters." />
+            <PanelEmpty hint="No attempt matches this time range and these filters." />
           )}
           {rows.length > 0 && (
             <RequestTable

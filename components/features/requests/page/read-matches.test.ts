@@ -3,8 +3,8 @@ import { apiRow } from "../testing/api-row";
 import { readMatches } from "./read-matches";
 
 test.each([
-  [[{ id: "x" }, { id: "x", retry_count: 1 }], "request", "A request with 2 attempts", "x"],
-  [[{ id: "a", provider_request_id: "x" }], "request", "Found in request a", "a"],
+  [[{ id: "x" }, { id: "x", retry_count: 1 }], "request", "A call with 2 attempts", "x"],
+  [[{ id: "a", provider_request_id: "x" }], "request", "Found in call a", "a"],
   [
     [
       { id: "a", trace_id: "x" },
@@ -20,7 +20,7 @@ test.each([
       { id: "b", provider_request_id: "x" },
     ],
     "several",
-    "2 requests share this id",
+    "2 calls share this id",
     "a",
   ],
   [[], "request", "Not found", undefined],

@@ -3,7 +3,7 @@ import { formatCount } from "@/lib/query/format-value";
 import type { ApiRow } from "@/lib/trace/present";
 
 interface Matches {
-  /** `several` is unrelated requests, as when a provider repeats an id. */
+  /** `several` is unrelated calls, as when a provider repeats an id. */
   shape: "request" | "trace" | "several";
   summary: string;
   /** The row to show until another is chosen. */
@@ -20,10 +20,11 @@ export function readMatches(id: string, { rows, truncated }: TraceRows): Matches
   const [firstAttempt] = rows.filter((row) => row.id === id).sort((a, b) => a.retry_count - b.retry_count);
   const first = firstAttempt ?? failure ?? rows.find((row) => row.kind === "llm") ?? rows[0];
 
-  let summary = `${formatCount(requests, "request")} share this id`;
+  let summary = `${formatCount(requests, "call")} share this id`;
   if (isTrace) summary = `A trace of ${formatCount(rows.length, "row")}`;
-  if (rows.every((row) => row.id === id)) summary = `A request with ${formatCount(rows.length, "attempt")}`;
-  else if (requests === 1 && !isTrace) summary = `Found in request ${first?.id}`;
+  if (rows.every((row) => row.id === id))
+    summary = `A ${first?.kind === "step" ? "step" : "call"} with ${formatCount(rows.length, "attempt")}`;
+  else if (requests === 1 && !isTrace) summary = `Found in call ${first?.id}`;
   if (truncated) summary = `The first ${formatCount(rows.length, "row")} with this id`;
   return { shape, first, summary: first ? summary : "Not found" };
 }

@@ -60,9 +60,9 @@ export function PeerRank({ row }: { row: ApiRow }): ReactNode {
   return (
     <Panel
       title="Among its peers"
-      description={`A sample on the same model and route: the nearest ${PEERS_EACH_SIDE} calls before it and after it, within ${PEER_HOURS} hours.`}
+      description={`A sample on the same model and route: the nearest ${PEERS_EACH_SIDE} attempts before it and after it, within ${PEER_HOURS} hours.`}
       queries={[query]}
-      empty={peers.every(({ id }) => id === row.id) && "No other call used this model and route around that time."}
+      empty={peers.every(({ id }) => id === row.id) && "No other attempt used this model and route around that time."}
       minHeight={fields.length * 54}
       className="@container"
     >

@@ -7,12 +7,12 @@ import { Waterfall } from "./waterfall";
 
 function caveat(row: ApiRow): string | null {
   if (timingsConflict(row))
-    return "`queue_ms`, `ttft_ms` and `duration_ms` are out of order, so the call is not split.";
+    return "`queue_ms`, `ttft_ms` and `duration_ms` are out of order, so the attempt is not split.";
   if (row.kind !== "llm") return null;
   if (row.streaming === false) return "Not streamed: the caller saw nothing until the end.";
   if (row.ttft_ms === null)
     return row.status === "ok"
-      ? "Send `ttft_ms` to split this call at its first token."
+      ? "Send `ttft_ms` to split this attempt at its first token."
       : "No first token was recorded.";
   if (row.duration_ms === null) return "The end was not measured. Send `duration_ms` to see the decode.";
   return row.queue_ms === null ? "No queue was measured, so any queueing is inside the first token." : null;

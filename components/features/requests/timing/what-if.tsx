@@ -23,7 +23,7 @@ const DELIVERIES = [
   { value: "streamed", label: "Streamed" },
   { value: "whole", label: "Whole" },
 ];
-const SOURCE_NOTES = { measured: "From this request", derived: "Derived", assumed: "Not measured" };
+const SOURCE_NOTES = { measured: "From this attempt", derived: "Derived", assumed: "Not measured" };
 
 export function WhatIf({ row }: { row: ApiRow }): ReactNode {
   const id = useId();

@@ -14,7 +14,8 @@ import { TraceTree } from "./trace-tree";
 import { hasFailed } from "./tree-row";
 
 function summary(lines: TreeLine[], truncated: boolean): string {
-  const ofKind = (kind: string): number => lines.filter(({ row }) => row.kind === kind).length;
+  const ofKind = (kind: string): number =>
+    new Set(lines.filter(({ row }) => row.kind === kind).map(({ row }) => row.id)).size;
   const failed = lines.filter(hasFailed).length;
   const counts = `${formatCount(ofKind("llm"), "model call")}, ${formatCount(ofKind("tool"), "tool call")}, ${formatCount(failed, "failure")}.`;
   return truncated ? `Only the oldest ${formatCount(lines.length, "row")}: ${counts}` : counts;

@@ -44,7 +44,7 @@ function headroomOf(found: HeaderReadings[]): Headroom[] {
 export const limitHeadroom = endpoint({
   route: "GET /api/v1/advice/headroom",
   access: "read",
-  summary: "Say how much of each rate limit was left, by the headers of every call.",
+  summary: "Say how much of each rate limit was left, by the headers of every attempt.",
   query: scopeParamsSchema,
   reply: headroomReportSchema,
   async handle({ caller, query }) {

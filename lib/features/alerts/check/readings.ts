@@ -42,7 +42,7 @@ export function questionOf(condition: WindowCondition): Needs & { groupBy: Dimen
   return { groupBy: [...new Set<Dimension>([...group_by, "limit_class"])], ...needsOf(["failure_rate"]) };
 }
 
-/** Percentiles do not add up, so a window that needs one must be a single bucket. */
+/** Only sums add up, so a window that needs anything else must be a single bucket. */
 function together(groups: GroupTotals[]): Aggregate {
   if (groups.length === 1) return groups[0]!;
   return { ...NO_ROWS, total: (measure) => groups.reduce((sum, totals) => sum + totals.total(measure), 0) };

@@ -11,7 +11,7 @@ const PARTS = {
 };
 const WASTE = { partial_cost_usd: "Broken streams", truncated_cost_usd: "Truncated", failed_cost_usd: "Failed" };
 const SPEND: MetricName[] = ["cost_usd", "cost_per_request_usd", "cache_hit_ratio"];
-const labels = { cost_per_request_usd: "Per call", cache_hit_ratio: "Cache hits" };
+const labels = { cost_per_request_usd: "Per attempt", cache_hit_ratio: "Cache hits" };
 
 export const COST = shippedBoard({
   id: "cost",
@@ -28,7 +28,7 @@ export const COST = shippedBoard({
     series("Cost by tenant", { metrics: ["cost_usd"], group_by: ["tenant"] }, { chart: "bar", width: 6 }),
     series("Cost by model", { metrics: ["cost_usd"], group_by: ["model"] }, { chart: "bar", width: 6 }),
     series("What the money buys", { metrics: Object.keys(PARTS) as MetricName[] }, { chart: "bar", labels: PARTS }),
-    series("Cost per call by model", {
+    series("Cost per attempt by model", {
       metrics: ["cost_per_request_usd"],
       group_by: ["model"],
       order_by: "-cost_usd",

@@ -25,7 +25,7 @@ export const PROMPT_ROLLOUT = shippedBoard({
     series("Traffic by version", byVersion("requests"), { chart: "bar", width: 6 }),
     series("Failure rate by version", byVersion("failure_rate"), { width: 6 }),
     series("Cache-hit ratio by version", byVersion("cache_hit_ratio"), { width: 6 }),
-    series("Cost per call by version", byVersion("cost_per_request_usd"), { width: 6 }),
+    series("Cost per attempt by version", byVersion("cost_per_request_usd"), { width: 6 }),
     series("TTFT p95 by version", byVersion("ttft_ms_p95"), { width: 6 }),
     series("Answer length by version", byVersion("output_tokens_avg"), { width: 6 }),
     table(

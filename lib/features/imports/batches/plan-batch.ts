@@ -32,7 +32,7 @@ export const howToReplace = (mayReplace: boolean): string =>
   mayReplace ? "To store this reading in its place, use replace=." : "An admin can replace it.";
 
 const readOtherwise = (field: string, { mayReplace }: KnownRow): string =>
-  `This call was imported before with another ${field}, and was left as it is. ${howToReplace(mayReplace)} If it is another call, import the file with a metadata.file of its own.`;
+  `This attempt was imported before with another ${field}, and was left as it is. ${howToReplace(mayReplace)} If it is another attempt, import the file with a metadata.file of its own.`;
 
 const hasMoney = (row: StoredRow): boolean =>
   (row.input_tokens ?? row.output_tokens ?? row.reported_cost_usd ?? row.cost_nanos) !== null;

@@ -31,7 +31,7 @@ const BATCH_ROWS = 5000;
 const BATCH_LENGTH = 4 * 1024 * 1024;
 const MAX_KEYS = 2000;
 const MATCHED_BY_CONTENT =
-  "Rows without an id are duplicates if they match rows of an earlier import. If this file holds other calls, import it with a metadata.file of its own.";
+  "Rows without an id are duplicates if they match rows of an earlier import. If this file holds other attempts, import it with a metadata.file of its own.";
 const firstRowRejected = (line: number): string =>
   `Rows with no id and no timestamp are recognised by the file's first row. If you mend line ${line}, undo this import before you import the file again.`;
 

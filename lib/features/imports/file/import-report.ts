@@ -52,8 +52,8 @@ export function addTotals(a: CallTotals, b: CallTotals): CallTotals {
 }
 
 export function describeTotals({ calls, cost_usd }: CallTotals): string {
-  if (cost_usd === null) return calls === 0 ? "nothing" : `${counted(calls, "call")} of unknown cost`;
-  return `${counted(calls, "call")} and ${formatValue("usd", cost_usd)}`;
+  if (cost_usd === null) return calls === 0 ? "nothing" : `${counted(calls, "attempt")} of unknown cost`;
+  return `${counted(calls, "attempt")} and ${formatValue("usd", cost_usd)}`;
 }
 
 /** Such as "3 calls and $1.20, in place of 3 calls and $0.40". */
@@ -66,12 +66,12 @@ export function describeGaps({ unpriced, unmetered }: CallTotals): string[] {
   return [
     ...(unmetered > 0
       ? [
-          `No output count for ${counted(unmetered, "call")}, so cost is missing. If a column holds token counts, map it.`,
+          `No output count for ${counted(unmetered, "attempt")}, so cost is missing. If a column holds token counts, map it.`,
         ]
       : []),
     ...(unpriced > 0
       ? [
-          `No price for ${counted(unpriced, "call")}, so cost is missing. Give the model, or add its price under Settings > Prices.`,
+          `No price for ${counted(unpriced, "attempt")}, so cost is missing. Give the model, or add its price under Settings > Prices.`,
         ]
       : []),
   ];

@@ -75,4 +75,4 @@ export function noKnownColumn(layout: Layout | null): AppError {
 }
 
 export const noDataRows = (): AppError =>
-  new AppError(400, "no_rows", "The CSV has a header and no rows. Put one row for each call below it.");
+  new AppError(400, "no_rows", "The CSV has a header and no rows. Put one row for each attempt below it.");
