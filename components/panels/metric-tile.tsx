@@ -21,16 +21,18 @@ import { PartialMark } from "./partial";
 import { SharedMetrics, usePanelMetrics } from "./shared-metrics";
 import { CellContext, TitleActions } from "./slots";
 
-interface Props {
+export interface MetricTileProps {
   metric: MetricName;
   label?: string;
   filters?: Filters;
+  /** A second figure that puts the first in proportion, and the words that follow it. */
+  beside?: { metric: MetricName; words: string };
 }
 
 /** One figure, with its change against the previous period and its shape over time. */
-export function MetricTile({ metric, label = METRICS[metric].label, filters }: Props): ReactElement {
+export function MetricTile({ metric, label = METRICS[metric].label, filters, beside }: MetricTileProps): ReactElement {
   const query = { metrics: [metric], filters };
-  const totals = usePanelMetrics(query, { partial: true });
+  const totals = usePanelMetrics({ metrics: beside ? [metric, beside.metric] : [metric], filters }, { partial: true });
   const previous = usePanelMetrics(query, { previous: true });
   const series = usePanelMetrics({ ...query, interval: coarseInterval(useView().scope) });
   const inCell = use(CellContext) !== null;
@@ -84,6 +86,19 @@ export function MetricTile({ metric, label = METRICS[metric].label, filters }: P
             </div>
           </>
         )}
+        {beside && row[beside.metric] != null && (
+          <div className="mt-auto shrink-0 pt-2">
+            <p className="truncate border-t pt-2 text-xs text-ink-muted">
+              <MetricFigure
+                {...{ row, filters }}
+                metric={beside.metric}
+                caveats="none"
+                className="font-medium text-ink-soft"
+              />{" "}
+              {beside.words}
+            </p>
+          </div>
+        )}
       </>
     );
   }
@@ -93,7 +108,11 @@ export function MetricTile({ metric, label = METRICS[metric].label, filters }: P
       role="group"
       aria-label={label}
       aria-busy={totals.isPending || totals.isPlaceholderData}
-      className={clsx(CARD, "group/panel flex min-w-0 flex-col px-4 py-3", inCell ? "h-full" : "h-[136px]")}
+      className={clsx(
+        CARD,
+        "group/panel flex min-w-0 flex-col px-4 py-3",
+        inCell ? "h-full" : beside ? "h-[168px]" : "h-[136px]",
+      )}
     >
       <div className="-mr-2 flex shrink-0 items-center gap-1">
         <p className="truncate text-xs font-medium text-ink-soft">

@@ -7,14 +7,14 @@ test.beforeEach(({ post }) => post(KNOWN_ROWS));
 test("Overview shows the totals", async ({ page }) => {
   await page.goto(`/?${DAY}`);
   await expectTiles(page, {
-    Requests: "14",
-    "Failure rate": "35.7%", // 4 limits and 1 timeout in 14
-    "TTFT p95": "3.00 s",
-    "Inter-token p50": "20 ms",
+    Calls: "14",
+    "Failed in the end": "35.7%", // 4 limits and 1 timeout in 14
+    "Call TTFT p95": "3.00 s",
     "Cache-hit ratio": "40.0%", // 320,000 of 800,000
     Cost: "$2.02",
   });
   await expect(group(page, "Cost")).toContainText("1 unpriced");
+  await expect(panel(page, "Inter-token latency").getByRole("listitem")).toHaveText(["p5020 ms", "p9530 ms"]);
 });
 
 test("Latency shows nearest-rank percentiles", async ({ page }) => {
@@ -56,12 +56,12 @@ test("Limits explains each class that occurred", async ({ page }) => {
   await expect(page).toHaveURL(/\/requests\/call-12\?/);
 });
 
-test("Limits is all clear only when there are calls and none was limited", async ({ page }) => {
+test("Limits is all clear only when there are attempts and none was limited", async ({ page }) => {
   await page.goto(`/limits?${DAY}&prompt_version=v1`);
-  await expect(page.getByRole("status").filter({ hasText: "No call was rate limited" })).toContainText("6 calls");
+  await expect(page.getByRole("status").filter({ hasText: "No attempt was rate limited" })).toContainText("6 attempts");
   await page.goto(`/limits?${DAY}&tenant=nobody`);
-  await expect(panel(page, "429s by class")).toContainText("No requests match");
-  await expect(page.getByText("No call was rate limited")).toHaveCount(0);
+  await expect(panel(page, "429s by class")).toContainText("No attempts match");
+  await expect(page.getByText("No attempt was rate limited")).toHaveCount(0);
 });
 
 test("Cost splits the bill, and names what it leaves out", async ({ page }) => {
@@ -88,13 +88,13 @@ test("Cost splits the bill, and names what it leaves out", async ({ page }) => {
     "Total",
   ]);
   await expectTable(matrix, [
-    ["acme", "$0.52", "$0.64", "No calls", "$1.16"],
-    ["globex", "$0.36", "No calls", "$0.50", "$0.86"],
-    [MARKUP_TENANT, "No calls", "No calls", "–1 unpriced", "–1 unpriced"],
+    ["acme", "$0.52", "$0.64", "No attempts", "$1.16"],
+    ["globex", "$0.36", "No attempts", "$0.50", "$0.86"],
+    [MARKUP_TENANT, "No attempts", "No attempts", "–1 unpriced", "–1 unpriced"],
     ["Total", "$0.88", "$0.64", "$0.501 unpriced", "$2.021 unpriced"],
   ]);
-  await expectTable(panel(page, "Unmetered calls"), [["gpt-4o", "openai", "1", "11"]]);
-  const unpriced = panel(page, "Unpriced calls");
+  await expectTable(panel(page, "Unmetered attempts"), [["gpt-4o", "openai", "1", "11"]]);
+  const unpriced = panel(page, "Unpriced attempts");
   await expectTable(unpriced, [["house-model", "(none)", "1", "2", "Add a price"]]);
   await expect(unpriced).toContainText("send cost_usd");
   await unpriced.locator("tbody").getByRole("link").first().click();
@@ -111,7 +111,7 @@ test("Tenants lists each tenant, and leads to its own figures", async ({ page })
   ]);
   await page.getByRole("link", { name: "acme", exact: true }).click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("acme");
-  await expectTiles(page, { Requests: "9", "Cache-hit ratio": "53.3%", Cost: "$1.16" });
+  await expectTiles(page, { Calls: "9", "Cache-hit ratio": "53.3%", Cost: "$1.16" });
 });
 
 test("Prompts shows the version that broke the cache", async ({ page }) => {

@@ -8,14 +8,14 @@ test("filters follow from page to page, survive a reload, and Back undoes them",
   await page.goto(`/?${DAY}`);
   await panel(page, "Top tenants").getByRole("button", { name: "acme" }).click();
   await page.getByRole("menuitem", { name: "Filter to this" }).click();
-  await expectTiles(page, { Requests: "9", Cost: "$1.16" });
+  await expectTiles(page, { Calls: "9", Cost: "$1.16" });
 
   await page.getByRole("button", { name: "Filter", exact: true }).click();
   await page.getByRole("option", { name: "Prompt version" }).click();
   await page.getByRole("option", { name: /^v1/ }).click();
   await page.keyboard.press("Escape");
   const filtered = { "Cache-hit ratio": "80.0%", Cost: "$0.64" };
-  await expectTiles(page, { Requests: "4", ...filtered });
+  await expectTiles(page, { Calls: "4", ...filtered });
 
   await page.getByRole("navigation").getByRole("link", { name: "Cost" }).click();
   await expect(page).toHaveURL(/\/cost\?.*tenant=acme&prompt_version=v1/);
@@ -24,9 +24,9 @@ test("filters follow from page to page, survive a reload, and Back undoes them",
   await expect(page.getByRole("list", { name: "Filters" })).toContainText(/acme.*v1/);
 
   await page.goBack();
-  await expectTiles(page, { Requests: "4" });
+  await expectTiles(page, { Calls: "4" });
   await page.goBack();
-  await expectTiles(page, { Requests: "9" });
+  await expectTiles(page, { Calls: "9" });
 });
 
 test("dragging across a chart zooms to that span", async ({ page }) => {
@@ -96,7 +96,7 @@ test("any tenant name stays text, and has a page", async ({ page, post }) => {
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(tenant);
     await page.reload();
     await expect(page.getByRole("heading", { level: 1 })).toHaveText(tenant);
-    await expectTiles(page, { Requests: "1", Cost: `$${at + 1}.00` });
+    await expectTiles(page, { Calls: "1", Cost: `$${at + 1}.00` });
     await expect(page.locator("img[src=x]")).toHaveCount(0);
   }
 });

@@ -19,9 +19,10 @@ import { LIMIT_CLASSES } from "@/lib/trace/limits/classes";
 import { ClassCards } from "./class-cards";
 import { FutileRetriesPanel } from "./futile-retries-panel";
 import { HeadroomPanel } from "./headroom-panel";
+import { Recovery, RECOVERY_METRICS } from "./recovery";
 import { SpellPanels } from "./spell-panels";
 
-const SHARED: MetricName[] = ["limit_hits", "limit_hit_rate", "retries"];
+const SHARED: MetricName[] = ["limit_hits", "limit_hit_rate", "retries", ...RECOVERY_METRICS];
 const LASTING = { limit_class: LIMIT_CLASSES.filter((each) => LIMIT_ADVICE[each].waitingHelps === false) };
 const THROTTLED: [string, Dimension][] = [
   ["By tenant", "tenant"],
@@ -31,7 +32,7 @@ const THROTTLED: [string, Dimension][] = [
 
 function Throttling(): ReactElement {
   const totals = usePanelMetrics({ metrics: SHARED }).data?.rows[0];
-  // With no calls at all there is nothing to call clear: the chart says that the view is empty.
+  // With no rows at all there is nothing to call clear: the chart says that the view is empty.
   if (totals?.requests && totals.limit_hits === 0) return <AllClear requests={totals.requests} />;
   return (
     <>
@@ -44,6 +45,7 @@ function Throttling(): ReactElement {
       />
       {Boolean(totals?.limit_hits) && (
         <>
+          {Boolean(totals?.throttled_calls) && <Recovery />}
           <Section title="Causes and fixes">
             <ClassCards />
           </Section>
@@ -58,7 +60,7 @@ function Throttling(): ReactElement {
                   title={title}
                   group_by={[dimension]}
                   metrics={["limit_hits", "limit_hit_rate"]}
-                  labels={{ limit_hits: "429s", limit_hit_rate: "Of its calls" }}
+                  labels={{ limit_hits: "429s", limit_hit_rate: "Of its attempts" }}
                   limit={5}
                 />
               ))}
@@ -83,7 +85,7 @@ function Retries(): ReactElement | null {
           metrics={["retries"]}
           group_by={["status"]}
           limit={6}
-          empty="No retries. Send each attempt with its request’s `id` and its own `retry_count`."
+          empty="No retries. Send each attempt with its call’s `id` and its own `retry_count`."
         />
         <BreakdownTable
           title="Retries by service and route"
@@ -104,10 +106,10 @@ function AllClear({ requests }: { requests: number }): ReactElement {
       <span className="grid size-9 place-items-center rounded-full bg-good-wash text-good">
         <CircleCheck aria-hidden className="size-5" />
       </span>
-      <h2 className="mt-3 text-[15px] font-semibold tracking-tight">No call was rate limited</h2>
+      <h2 className="mt-3 text-[15px] font-semibold tracking-tight">No attempt was rate limited</h2>
       <p className="mt-1 max-w-md leading-6 text-balance text-ink-muted">
-        This view holds {formatCount(requests, "call")} and no 429.{" "}
-        <HintText hint="Send `http_status`, `error` and `headers` with failed calls, and any limit will be explained here." />
+        This view holds {formatCount(requests, "attempt")} and no 429.{" "}
+        <HintText hint="Send `http_status`, `error` and `headers` with failed attempts, and any limit will be explained here." />
       </p>
     </div>
   );

@@ -2,16 +2,27 @@
 
 import type { ReactElement } from "react";
 import { BreakdownTable } from "@/components/panels/breakdown-table";
-import { MetricTiles } from "@/components/panels/metric-tile";
+import { MetricTile, type MetricTileProps } from "@/components/panels/metric-tile";
 import { percentilePanel } from "@/components/panels/percentile-panel";
 import { SharedMetrics } from "@/components/panels/shared-metrics";
 import { TimeSeriesPanel, type TimeSeriesPanelProps } from "@/components/panels/time-series-panel";
-import type { MetricName } from "@/lib/query/metrics";
 
-const TILES: MetricName[] = ["requests", "failure_rate", "ttft_ms_p95", "itl_ms_p50", "cache_hit_ratio", "cost_usd"];
+/** What users felt, each over what the provider saw. */
+const TILES: Required<Omit<MetricTileProps, "filters">>[] = [
+  { metric: "calls", label: "Calls", beside: { metric: "requests", words: "attempts" } },
+  { metric: "call_failure_rate", label: "Failed in the end", beside: { metric: "failure_rate", words: "of attempts" } },
+  { metric: "recovered_calls", label: "Recovered by retry", beside: { metric: "retries", words: "retries sent" } },
+  { metric: "call_ttft_ms_p95", label: "Call TTFT p95", beside: { metric: "ttft_ms_p95", words: "for an attempt" } },
+  { metric: "cache_hit_ratio", label: "Cache-hit ratio", beside: { metric: "cache_savings_usd", words: "saved" } },
+  { metric: "cost_usd", label: "Cost", beside: { metric: "cost_per_request_usd", words: "an attempt" } },
+];
 
 const CHARTS: TimeSeriesPanelProps[] = [
-  percentilePanel("ttft_ms", [50, 95]),
+  {
+    title: "Time to first token",
+    metrics: ["call_ttft_ms_p50", "call_ttft_ms_p95", "ttft_ms_p95"],
+    labels: { call_ttft_ms_p50: "Call p50", call_ttft_ms_p95: "Call p95", ttft_ms_p95: "Attempt p95" },
+  },
   percentilePanel("itl_ms", [50, 95]),
   { title: "429s by class", type: "bar", metrics: ["limit_hits"], group_by: ["limit_class"], limit: 10 },
   {
@@ -29,13 +40,21 @@ const CHARTS: TimeSeriesPanelProps[] = [
   { title: "Cost by model", type: "bar", metrics: ["cost_usd"], group_by: ["model"], limit: 4 },
 ];
 
-const SHARED = [...TILES, ...CHARTS.flatMap(({ metrics }) => metrics)];
+// One query serves them all, so its time goes with the fields that have percentiles.
+const SHARED = [
+  ...TILES.flatMap(({ metric, beside }) => [metric, beside.metric]),
+  ...CHARTS.flatMap(({ metrics }) => metrics),
+];
 
 /** The tiles and charts of whatever the view covers. Inside a `ScopedView`, they are one tenant's. */
 export function OverviewFigures(): ReactElement {
   return (
     <SharedMetrics metrics={SHARED}>
-      <MetricTiles metrics={TILES} labels={{ itl_ms_p50: "Inter-token p50" }} />
+      <div className="grid grid-cols-2 gap-3 sm:grid-cols-3 xl:grid-cols-6">
+        {TILES.map((tile) => (
+          <MetricTile key={tile.metric} {...tile} />
+        ))}
+      </div>
       <div className="grid gap-3 md:grid-cols-2 xl:grid-cols-3">
         {CHARTS.map((chart) => (
           <TimeSeriesPanel key={chart.title} {...chart} height={228} />
