@@ -11,19 +11,23 @@ export interface Position {
   retryCount: number;
 }
 
-const cursorSchema = z.tuple([z.string(), z.boolean(), z.number().min(0).nullable(), storableText, z.int32()]);
-
-export function encodeCursor({ value, id, retryCount }: Position, sort: ListSort): string {
-  return Buffer.from(JSON.stringify([sort.field, sort.descending, value, id, retryCount])).toString("base64url");
+interface Sort {
+  field: string;
+  descending: boolean;
 }
 
-export function decodeCursor(cursor: string, sort: ListSort): Position {
+/** Wraps a position in a list of any kind. */
+export function cursorOf(sort: Sort, position: unknown[]): string {
+  return Buffer.from(JSON.stringify([sort.field, sort.descending, ...position])).toString("base64url");
+}
+
+/** The position starts with the sorted value. */
+export function readCursor<Place extends [number | null, ...unknown[]]>(cursor: string, sort: Sort, schema: z.ZodType<Place>): Place {
   try {
-    const [field, descending, value, id, retryCount] = cursorSchema.parse(
-      JSON.parse(Buffer.from(cursor, "base64url").toString()),
-    );
-    const isPossible = field !== "timestamp" || (value !== null && value <= LATEST_INSTANT);
-    if (field === sort.field && descending === sort.descending && isPossible) return { value, id, retryCount };
+    const [field, descending, ...rest] = JSON.parse(Buffer.from(cursor, "base64url").toString()) as unknown[];
+    const position = schema.parse(rest);
+    const isPossible = field !== "timestamp" || (position[0] !== null && position[0] <= LATEST_INSTANT);
+    if (field === sort.field && descending === sort.descending && isPossible) return position;
   } catch {
     // Unreadable and mismatched cursors get the same answer.
   }
@@ -32,4 +36,14 @@ export function decodeCursor(cursor: string, sort: ListSort): Position {
     "invalid_cursor",
     "cursor: pass the next_cursor of the page before, unchanged and with the same sort.",
   );
+}
+
+const positionSchema = z.tuple([z.number().min(0).nullable(), storableText, z.int32()]);
+
+export const encodeCursor = ({ value, id, retryCount }: Position, sort: ListSort): string =>
+  cursorOf(sort, [value, id, retryCount]);
+
+export function decodeCursor(cursor: string, sort: ListSort): Position {
+  const [value, id, retryCount] = readCursor(cursor, sort, positionSchema);
+  return { value, id, retryCount };
 }

@@ -12,3 +12,9 @@ export interface RunSort {
 
 /** To the microsecond. Adding a duration to an epoch time leaves noise below that. */
 export const elapsedMs = (from: number, to: number): number => Math.round((to - from) * 1000) / 1000;
+
+/** A run's place in a list: its sorted value, with costs in nano-dollars, and its trace id. */
+export interface RunPosition {
+  value: number | null;
+  traceId: string;
+}

@@ -1,10 +1,10 @@
 import type { Aggregation, Aggregator, GroupTotals } from "./aggregation";
 import type { DistinctField, LogSums } from "./formula";
 import { type Distribution, type MeasureName, SPEND_MEASURES } from "./measures";
+import { pairUp } from "./pair-up";
 
 const isSpend = (measure: MeasureName): measure is keyof typeof SPEND_MEASURES => measure in SPEND_MEASURES;
 const stored = (measure: MeasureName): MeasureName => (isSpend(measure) ? SPEND_MEASURES[measure] : measure);
-const placeOf = ({ bucket, group }: GroupTotals): string => JSON.stringify([bucket, group]);
 
 /** Either may be missing: a group can have tools and no model call. A class, since there may be a million. */
 class Joined implements GroupTotals {
@@ -72,14 +72,6 @@ export function withToolCost(
       measures: [...new Set(measures.map(stored))],
       onPartial: (from, soFar) => onPartial?.(from, () => soFar().map((totals) => new Joined(totals))),
     });
-    const tools = new Map((await toolTotals(aggregation)).map((totals) => [placeOf(totals), totals]));
-    const groups = calls.map((totals) => {
-      if (tools.size === 0) return new Joined(totals);
-      const place = placeOf(totals);
-      const both = new Joined(totals, tools.get(place));
-      tools.delete(place);
-      return both;
-    });
-    return [...groups, ...Array.from(tools.values(), (totals) => new Joined(undefined, totals))];
+    return pairUp(calls, await toolTotals(aggregation), (own, tools) => new Joined(own, tools));
   };
 }

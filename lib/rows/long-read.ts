@@ -60,3 +60,24 @@ export class LongRead {
     return result;
   }
 }
+
+/** Gives each part's result in order, with a few of those that were not kept being read. After a failure it waits for those. */
+export async function* inOrder<Result, Part extends { kept?: Result }>(
+  parts: Part[],
+  read: (part: Part) => Promise<Result>,
+): AsyncGenerator<[Part, Result]> {
+  const unread = parts.filter(({ kept }) => !kept);
+  const underWay: Promise<Result>[] = [];
+  try {
+    for (const part of parts) {
+      for (const next of unread.splice(0, slicesAtOnce() - underWay.length)) {
+        underWay.push(read(next));
+        underWay.at(-1)!.catch(() => {});
+      }
+      yield [part, part.kept ?? (await underWay.shift()!)];
+    }
+  } finally {
+    await Promise.allSettled(underWay);
+  }
+}
+

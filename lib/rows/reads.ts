@@ -4,6 +4,7 @@ import type { Selection } from "@/lib/query/aggregation";
 import type { Position } from "@/lib/query/cursor";
 import type { CallTime, FilterField, NumericField } from "@/lib/query/filters";
 import type { ListSort } from "@/lib/query/list-schema";
+import type { RunPosition, RunSort } from "@/lib/query/runs";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import type { StoredRow } from "@/lib/trace/row";
 import type { RowIdentity, RowPlace } from "./writes";
@@ -31,6 +32,8 @@ export interface Page<Column extends RowColumn = RowColumn> {
 export type Key =
   /** The rows with this request, provider request or trace id. */
   | { anyId: string }
+  /** The rows of these traces. */
+  | { traceIds: string[] }
   /** Every attempt of these requests. Those sent before `since` may be left out. */
   | { ids: string[]; since?: number }
   /** These attempts. Their times, where they are known, speed the search. */
@@ -50,6 +53,17 @@ export type Lookup<Column extends RowColumn = RowColumn> = Key &
     /** Also gives the rows before the horizon that are yet to be deleted, which a writer must take into account. */
     withExpired?: boolean;
   };
+
+/** The range holds a run's earliest row, and the conditions concern its first model call. */
+export interface RunRanking extends Selection {
+  sort: RunSort;
+  limit: number;
+  after?: RunPosition;
+}
+
+export interface RankedRun extends RunPosition {
+  rows: number;
+}
 
 export interface Sampling<Column extends RowColumn = RowColumn> extends Selection, Chosen<Column> {
   size: number;

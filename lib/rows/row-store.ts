@@ -8,8 +8,8 @@ import type { StoredRow } from "@/lib/trace/row";
 import type { Confinement } from "./confinement";
 // prettier-ignore
 import type {
-  Count, Counting, Extent, HeaderReadings, Lookup, Page, PageRequest, RowColumn, RowTotals, RowWith, Sampling, Survey,
-  SurveyColumn, Surveyed,
+  Count, Counting, Extent, HeaderReadings, Lookup, Page, PageRequest, RankedRun, RowColumn, RowTotals, RowWith,
+  RunRanking, Sampling, Survey, SurveyColumn, Surveyed,
 } from "./reads";
 import type { RowBatch, ErasureStep, FenceMove, Fences, RowIdentity, WriteOutcome, Owner, RowChange } from "./writes";
 
@@ -86,6 +86,8 @@ export interface Snapshot {
   horizon: number;
   /** Sums are exact, and percentiles within 1%. */
   aggregate: Aggregator;
+  /** The first runs of a list. Those whose sorted value is unknown come last, and ties go by trace id. */
+  rankRuns(ranking: RunRanking): Promise<RankedRun[]>;
   /** The shortest length of time by which stored totals can answer a question, on days when they are worth keeping. Infinity if it needs the rows. */
   grainOf(question: Pick<Aggregation, "groupBy" | "conditions" | "distinct">): number;
   /** Whether the conditions lead straight to so few of the rows that ranges of any length are cheap. */

@@ -2,10 +2,14 @@ import type { Aggregation, Aggregator, GroupTotals } from "@/lib/query/aggregati
 import type { Condition } from "@/lib/query/filters";
 import { clampRange } from "@/lib/query/horizon";
 import { withToolCost } from "@/lib/query/tool-cost";
+import { withRuns } from "@/lib/query/with-runs";
 import { confined, type Confinement } from "./confinement";
 import { isIndexed } from "./postgres/read/slices";
 import { shortestGrain } from "./postgres/rollups/plan";
 import type { Billing, Snapshot } from "./row-store";
+import { addUpRuns } from "./runs/add-up-runs";
+import { rankRuns } from "./runs/rank-runs";
+import type { RunSource } from "./runs/source";
 
 /** What a store does for a snapshot. */
 interface SnapshotSource extends Pick<Snapshot, "horizon" | "locate"> {
@@ -13,6 +17,8 @@ interface SnapshotSource extends Pick<Snapshot, "horizon" | "locate"> {
   aggregate(aggregation: Aggregation, visible: Condition[]): Promise<GroupTotals[]>;
   /** Whether any tool may have a cost of its own. */
   hasToolCost(): Promise<boolean>;
+  /** Lends `work` the runs that are made of the rows in `visible`. */
+  readRuns<Result>(visible: Condition[], work: (runs: RunSource) => Promise<Result>): Promise<Result>;
   /** `retained` adds up the rows from the horizon on. */
   billing(retained: Aggregator): Promise<Billing>;
 }
@@ -24,16 +30,21 @@ export function snapshotOver(confinement: Confinement, source: SnapshotSource): 
       source.aggregate({ ...asked, conditions: confined(confinement, asked.conditions) }, confined(confinement)),
     source.hasToolCost,
   );
+  const withAll = withRuns(withSpend, (asked) =>
+    source.readRuns(confined(confinement), (runs) => addUpRuns(runs, asked)),
+  );
   const retained: Aggregator = async (aggregation) => {
     // Before the horizon, rows and totals may be half deleted.
     const range = clampRange(aggregation.range, horizon);
-    return range.to <= horizon ? [] : withSpend({ ...aggregation, range });
+    return range.to <= horizon ? [] : withAll({ ...aggregation, range });
   };
   // Features choose their steps and dimensions by `grainOf` and `isRare`. So that they choose alike on every store, both go by
   // Postgres's rollups and indexes: what is cheap there is cheap on ClickHouse.
   return {
     horizon,
     aggregate: retained,
+    rankRuns: (ranking) =>
+      source.readRuns(confined(confinement), (runs) => rankRuns(runs, { ...ranking, range: clampRange(ranking.range, horizon) })),
     grainOf: (question) => shortestGrain({ ...question, conditions: confined(confinement, question.conditions) }),
     isRare: (conditions) => conditions.some((condition) => condition.field === "status" && isIndexed(condition)),
     locate,

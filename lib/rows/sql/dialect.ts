@@ -31,6 +31,8 @@ export interface Dialect {
   /** Null unless the value is a number. */
   metadataNumber(key: string): Sql;
   hasValue(column: RowColumn): Sql;
+  /** An aggregate that is read back as a list: these values, of the row that has the highest `rank` among those that pass. */
+  valuesAtMost(values: Sql[], rank: Sql, test: Sql): Sql;
   /** How many of some ascending edges a number has reached. */
   edgesReached(tested: Sql, edges: number[]): Sql;
   /** A figure times its row's `sign`, in a type whose sums do not overflow. */

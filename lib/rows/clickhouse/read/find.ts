@@ -63,6 +63,7 @@ async function isRivalSql(rows: RowPlace[]): Promise<Sql> {
 
 function matchingSql(lookup: Exclude<Lookup, { attempts: unknown } | { rivalsOf: unknown }>): Sql {
   if ("ids" in lookup) return isInSql(sql`id`, texts(lookup.ids));
+  if ("traceIds" in lookup) return isInSql(sql`trace_id`, texts(lookup.traceIds));
   if ("within" in lookup) return inRangesSql([lookup.within]);
   if ("targets" in lookup) return allOf([inRangesSql(lookup.ranges), isTargetRowSql(lookup.targets)]);
   return anyOf([sql`id`, sql`provider_request_id`, sql`trace_id`].map((column) => sql`${column} = ${lookup.anyId}`));

@@ -24,6 +24,7 @@ import { readPartials } from "./add-up";
 import { aggregate } from "./aggregate";
 import { timesOf } from "./extent";
 import { piecesOf } from "./plan";
+import { runSource } from "./runs";
 import { currentView, MOVES_SQL, requireWhole, storedRange, type View } from "./view";
 
 /** A repeat is quick, since most of what the last one read is kept. Money must count each call once, so it tries for longer. */
@@ -85,6 +86,7 @@ export function snapshotOf(view: View, confinement: Confinement, onBilling: () =
     horizon: view.horizon,
     aggregate: (aggregation, visible) => aggregate(view, aggregation, visible),
     hasToolCost: async () => view.days.some(({ hasToolCost }) => hasToolCost),
+    readRuns: async (visible, work) => work(runSource(view, visible)),
     locate: (targets) => locate(view, confinement, targets),
     billing: (retained) => (onBilling(), billingIn(view, confinement, retained)),
   });

@@ -3,6 +3,7 @@ import { conditionsIn, figureSql } from "../../sql/conditions";
 import type { Dialect } from "../../sql/dialect";
 import { listsIn } from "../../sql/lists";
 import { measuresIn } from "../../sql/measures";
+import { runsIn } from "../../sql/runs";
 import { targetsIn } from "../../sql/targets";
 import { UNPRICED_COLUMN } from "./columns";
 
@@ -29,6 +30,7 @@ const CLICKHOUSE: Dialect = {
   metadataNumber: (key) =>
     sql`if(substring(metadata_types, greatest(1, indexOf(mapKeys(metadata), ${key})), 1) = 'n', toFloat64OrNull(metadata[${key}]), NULL)`,
   hasValue: (column) => trusted(`"${column === "metadata" ? "metadata_types" : column}" IS NOT NULL`),
+  valuesAtMost: (values, rank, test) => sql`argMaxIf(tuple(${list(values)}), ${rank}, ${test})`,
   // A lambda over the edges would copy them all for every row.
   edgesReached(tested, edges) {
     const floors = sql`CAST(${[-Number.MAX_SAFE_INTEGER, ...edges]} AS Array(Float64))`;
@@ -42,6 +44,7 @@ const CLICKHOUSE: Dialect = {
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(CLICKHOUSE);
 export const { signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(CLICKHOUSE);
 export const { isTargetRowSql } = targetsIn(CLICKHOUSE);
+export const { tracesSql } = runsIn(CLICKHOUSE);
 export const { sortedSql, orderSql, followsSql, isAfterPlaceSql, countKeySql } = listsIn(CLICKHOUSE);
 
 /** A Distributed table would hand a bare list to its shards as unsigned, which has no type in common with a time. */

@@ -21,6 +21,8 @@ const attemptsSql = (attempts: RowIdentity[]): Sql => sql`
 
 function matchingSql(lookup: Lookup): Sql {
   if ("ids" in lookup) return sql`SELECT * FROM traces WHERE id = ANY(${array(lookup.ids, "text")}) OFFSET 0`;
+  if ("traceIds" in lookup)
+    return sql`SELECT * FROM traces WHERE trace_id = ANY(${array(lookup.traceIds, "text")}) OFFSET 0`;
   if ("attempts" in lookup) return attemptsSql(lookup.attempts);
   if ("rivalsOf" in lookup) return sql`${attemptsSql(lookup.rivalsOf)} UNION ALL ${withLinesSql(lookup.lines)}`;
   if ("within" in lookup) return sql`SELECT * FROM traces WHERE ${rangeSql(lookup.within)}`;

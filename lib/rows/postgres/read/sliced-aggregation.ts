@@ -7,7 +7,7 @@ import { sql } from "@/lib/db/sql";
 import type { GroupTotals } from "@/lib/query/aggregation";
 import { bucketsWithin } from "@/lib/query/buckets";
 import type { TimedAggregation } from "@/lib/query/by-outcome";
-import { LongRead, slicesAtOnce } from "../../long-read";
+import { inOrder, LongRead } from "../../long-read";
 import { keep, type Key, recall } from "../../partials-cache";
 import { type Partials, Tally } from "../../tally";
 import { readDays } from "../rollups/days";
@@ -45,26 +45,6 @@ interface Sum {
 interface KeyedPart extends Part {
   key: Key | null;
   kept?: Partials;
-}
-
-/** Gives each part's partials in order, with a few of those that were not kept being read. After a failure it waits for those. */
-async function* inOrder(
-  parts: KeyedPart[],
-  read: (part: KeyedPart) => Promise<Partials>,
-): AsyncGenerator<[Part, Partials]> {
-  const unread = parts.filter(({ kept }) => !kept);
-  const underWay: Promise<Partials>[] = [];
-  try {
-    for (const part of parts) {
-      for (const next of unread.splice(0, slicesAtOnce() - underWay.length)) {
-        underWay.push(read(next));
-        underWay.at(-1)!.catch(() => {});
-      }
-      yield [part, part.kept ?? (await underWay.shift()!)];
-    }
-  } finally {
-    await Promise.allSettled(underWay);
-  }
 }
 
 /** One large question, added up slice by slice, newest first. Each slice shows the rows of its own moment. */

@@ -6,6 +6,7 @@ import { snapshotOver } from "../../snapshot";
 import { billingIn } from "../retention/billing";
 import { aggregate } from "./aggregate";
 import { Moments } from "./moments";
+import { readRuns } from "./runs";
 import { locate } from "./target-rows";
 
 /** A repeat is quick, since most of what the last one read is kept. */
@@ -21,6 +22,7 @@ async function snapshotOf(moments: Moments, confinement: Confinement): Promise<S
     horizon: await moments.horizon(),
     aggregate: (aggregation, visible) => aggregate(moments, aggregation, visible),
     hasToolCost: () => moments.use(({ session }) => hasToolCost(session)),
+    readRuns: (visible, work) => readRuns(moments, visible, work),
     locate: (targets) => moments.use((moment) => locate(moments, moment, confinement, targets)),
     billing: (retained) => billingIn(moments, confinement, retained),
   });

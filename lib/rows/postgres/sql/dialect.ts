@@ -1,8 +1,9 @@
-import { array, epochMs, instant, type Sql, sql, trusted } from "@/lib/db/sql";
+import { array, epochMs, instant, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { conditionsIn, figureSql } from "../../sql/conditions";
 import type { Dialect } from "../../sql/dialect";
 import { listsIn } from "../../sql/lists";
 import { measuresIn } from "../../sql/measures";
+import { runsIn } from "../../sql/runs";
 import { targetsIn } from "../../sql/targets";
 
 const SQL_TYPES = { number: "float8", boolean: "bool", text: "text" } as const;
@@ -31,6 +32,7 @@ const POSTGRES: Dialect = {
   metadataNumber: (key) =>
     sql`CASE WHEN jsonb_typeof(metadata -> ${key}::text) = 'number' THEN (metadata ->> ${key}::text)::float8 END`,
   hasValue: (column) => trusted(`"${column}" IS NOT NULL`),
+  valuesAtMost: (values, rank, test) => sql`(array_agg(json_build_array(${list(values)}) ORDER BY ${rank} DESC) FILTER (WHERE ${test}))[1]`,
   edgesReached: (tested, edges) => sql`width_bucket(${tested}::float8, ${array(edges, "float8")})`,
   signed: (name) => sql`sign * ${figureSql(name)}::float8`,
 };
@@ -38,4 +40,5 @@ const POSTGRES: Dialect = {
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(POSTGRES);
 export const { measureSql, signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(POSTGRES);
 export const { isTargetSql, isPassOfTargetSql, isTargetRowSql } = targetsIn(POSTGRES);
+export const { tracesSql } = runsIn(POSTGRES);
 export const { sortedSql, orderSql, followsSql, isAfterPlaceSql, countKeySql } = listsIn(POSTGRES);
