@@ -12,6 +12,7 @@ const FEATURE_TESTS = [
   "lib/features/explore/distinct-counts",
   "lib/features/explore/run-query",
   "lib/features/retention/retention",
+  "lib/features/runs/list-runs",
   "lib/ingest/ingest-spans",
   "lib/ingest/litellm",
   "lib/query/tool-cost",

@@ -22,7 +22,11 @@ export function cursorOf(sort: Sort, position: unknown[]): string {
 }
 
 /** The position starts with the sorted value. */
-export function readCursor<Place extends [number | null, ...unknown[]]>(cursor: string, sort: Sort, schema: z.ZodType<Place>): Place {
+export function readCursor<Place extends [number | null, ...unknown[]]>(
+  cursor: string,
+  sort: Sort,
+  schema: z.ZodType<Place>,
+): Place {
   try {
     const [field, descending, ...rest] = JSON.parse(Buffer.from(cursor, "base64url").toString()) as unknown[];
     const position = schema.parse(rest);

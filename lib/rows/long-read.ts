@@ -80,4 +80,3 @@ export async function* inOrder<Result, Part extends { kept?: Result }>(
     await Promise.allSettled(underWay);
   }
 }
-

@@ -44,7 +44,9 @@ export function snapshotOver(confinement: Confinement, source: SnapshotSource): 
     horizon,
     aggregate: retained,
     rankRuns: (ranking) =>
-      source.readRuns(confined(confinement), (runs) => rankRuns(runs, { ...ranking, range: clampRange(ranking.range, horizon) })),
+      source.readRuns(confined(confinement), (runs) =>
+        rankRuns(runs, { ...ranking, range: clampRange(ranking.range, horizon) }),
+      ),
     grainOf: (question) => shortestGrain({ ...question, conditions: confined(confinement, question.conditions) }),
     isRare: (conditions) => conditions.some((condition) => condition.field === "status" && isIndexed(condition)),
     locate,

@@ -18,9 +18,9 @@ function inBatches(ranked: RankedRun[]): string[][] {
   let room = 0;
   for (const { traceId, rows: size } of ranked) {
     if (size > room) {
-batches.push([]);
-room = ROWS_AT_ONCE;
-}
+      batches.push([]);
+      room = ROWS_AT_ONCE;
+    }
     batches.at(-1)!.push(traceId);
     room -= size;
   }

@@ -82,20 +82,29 @@ export async function addUpRuns(source: RunSource, aggregation: TimedAggregation
 
   // With no buckets every group stays apart, so that the reading which ranks them also serves for the winners.
   const summariser: Summariser<Summary> = {
-    nameOf: (part) => (buckets ? [bucketsWithin(buckets, part).starts.map((at) => [at, bucketAt(at)]), winners && [...winners].sort()] : null),
+    nameOf: (part) =>
+      buckets
+        ? [bucketsWithin(buckets, part).starts.map((at) => [at, bucketAt(at)]), winners && [...winners].sort()]
+        : null,
     add(runs, summary = {}) {
       for (const { at, group, figures } of runs) {
         const sums = (summary[placeKey({ bucket: bucketAt(at), group: buckets ? apart(group) : group })] ??= noSums());
         sums[0]++;
         figures.forEach((value, figure) => {
-          if (value !== null) addTo(sums[1][figure]!, [1, Math.round(value * WHOLES[figure]!), [value / UNITS[figure]!]]);
+          if (value !== null)
+            addTo(sums[1][figure]!, [1, Math.round(value * WHOLES[figure]!), [value / UNITS[figure]!]]);
         });
       }
       return summary;
     },
   };
 
-  const question = { conditions: conditions.filter(({ isDefault }) => !isDefault), groupBy, figures: FIGURES, byOutcome };
+  const question = {
+    conditions: conditions.filter(({ isDefault }) => !isDefault),
+    groupBy,
+    figures: FIGURES,
+    byOutcome,
+  };
   const totals = new Map<string, Place & { runs: SummedRuns }>();
   for await (const summary of new RunReading(source, question, summariser).summaries(range)) {
     for (const [key, sums] of Object.entries(summary)) {

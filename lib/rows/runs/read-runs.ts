@@ -94,7 +94,8 @@ export class RunReading<Summary> {
     for (const part of parts) {
       const kept = findings.get(part.name);
       if (!kept?.periods || this.summariser.suits?.(JSON.parse(kept.summary) as Summary) === false) continue;
-      if (!since.has(kept.periods)) since.set(kept.periods, await changesSince(kept.periods, periods, this.source, long));
+      if (!since.has(kept.periods))
+        since.set(kept.periods, await changesSince(kept.periods, periods, this.source, long));
       const changes = since.get(kept.periods);
       if (!changes || changes.reach(part.from, part.to - 1) || haveAnyInCommon(kept.hashes, changes.hashes)) continue;
       part.kept = kept;

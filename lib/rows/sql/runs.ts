@@ -18,7 +18,14 @@ const asksOfFirstCall = ({ conditions, groupBy }: RunQuestion): boolean => condi
 
 /** Reads the columns of `tracesSql`. */
 export function tracesOf(columns: unknown[][], question: RunQuestion): Trace[] {
-  const [ids, rows, firsts, lasts, calls, ...rest] = columns as [string[], number[], number[], number[], unknown[], ...(number | null)[][]];
+  const [ids, rows, firsts, lasts, calls, ...rest] = columns as [
+    string[],
+    number[],
+    number[],
+    number[],
+    unknown[],
+    ...(number | null)[][],
+  ];
   const { figures, byOutcome } = question;
   const times = byOutcome ? rest[figures.length]! : firsts;
   const groupOf = asksOfFirstCall(question)

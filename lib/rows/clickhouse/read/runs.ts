@@ -26,7 +26,8 @@ export function runSource(view: View, visible: Condition[]): RunSource {
   const sliceRows = Math.ceil(SCAN_ROWS.most / TRACED_WORK);
 
   /** Rows that were taken away may add ids, which then lead to nothing. */
-  const idsSql = (test: Sql): Sql => sql`SELECT DISTINCT trace_id FROM ${view.table.all} WHERE ${seen.where} AND ${test}`;
+  const idsSql = (test: Sql): Sql =>
+    sql`SELECT DISTINCT trace_id FROM ${view.table.all} WHERE ${seen.where} AND ${test}`;
 
   async function readWhole(isWanted: Sql, question: RunQuestion): Promise<Trace[]> {
     const { query } = tracesSql(sql`${liveSql(seen)} AND ${isWanted}`, question, OUTCOME_TIME);
@@ -34,7 +35,12 @@ export function runSource(view: View, visible: Condition[]): RunSource {
   }
 
   /** Halves a range until each slice has few enough rows. */
-  async function* scan(long: LongRead, { from, to, rows }: Part, question: RunQuestion, size = rows): AsyncGenerator<Scanned> {
+  async function* scan(
+    long: LongRead,
+    { from, to, rows }: Part,
+    question: RunQuestion,
+    size = rows,
+  ): AsyncGenerator<Scanned> {
     const slice: TimeRange = { from, to };
     const isIn = question.byOutcome ? isKnownInSql(slice) : rangeSql(slice);
     if (rows > sliceRows && to - from > 1) {

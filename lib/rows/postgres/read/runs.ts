@@ -51,7 +51,9 @@ function sourceOf(periods: Periods | null, horizon: number, visible: Condition[]
 
   /** The index alone tells whether a trace has more rows than the slice gave. Asking in its order keeps its pages at hand. */
   async function scanSlice(slice: TimeRange, question: RunQuestion): Promise<Scanned> {
-    const from = question.byOutcome ? sql`(${knownInSql(slice)}) traces WHERE` : sql`traces WHERE ${rangeSql(slice)} AND`;
+    const from = question.byOutcome
+      ? sql`(${knownInSql(slice)}) traces WHERE`
+      : sql`traces WHERE ${rangeSql(slice)} AND`;
     const { query, columns } = tracesSql(sql`${from} ${isSeen}`, question, OUTCOME_MS);
     const probed = sql`SELECT *, (EXISTS (SELECT FROM traces WHERE trace_id = c0 OFFSET c1))::int AS has_more
       FROM (${query} ORDER BY trace_id OFFSET 0) piece`;

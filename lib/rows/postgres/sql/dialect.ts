@@ -32,7 +32,8 @@ const POSTGRES: Dialect = {
   metadataNumber: (key) =>
     sql`CASE WHEN jsonb_typeof(metadata -> ${key}::text) = 'number' THEN (metadata ->> ${key}::text)::float8 END`,
   hasValue: (column) => trusted(`"${column}" IS NOT NULL`),
-  valuesAtMost: (values, rank, test) => sql`(array_agg(json_build_array(${list(values)}) ORDER BY ${rank} DESC) FILTER (WHERE ${test}))[1]`,
+  valuesAtMost: (values, rank, test) =>
+    sql`(array_agg(json_build_array(${list(values)}) ORDER BY ${rank} DESC) FILTER (WHERE ${test}))[1]`,
   edgesReached: (tested, edges) => sql`width_bucket(${tested}::float8, ${array(edges, "float8")})`,
   signed: (name) => sql`sign * ${figureSql(name)}::float8`,
 };
