@@ -13,13 +13,6 @@ const HINTS: [RegExp, string][] = [
     /^limit_hit/,
     "No attempt was rate limited. Send `http_status`, `error` and `headers` with failed attempts to classify any that are.",
   ],
-<<<<<<< HEAD
-  [/^rate_limited/, "No call has the status `rate_limited`. Limit hits also count streams that a limit broke off."],
-  [/^users$/, "No call names its user. Send `user_id` with each call."],
-  [/^sessions$/, "No call names its session. Send `session_id` with each call."],
-  [/_usd$/, "No priced calls. Send a `model` with a known price and its `usage`, or send `cost_usd`."],
-  [/^cache/, "No call reports its cache use. Send `cached_input_tokens`, or the provider's `usage`."],
-=======
   [/^rate_limited/, "No attempt has the status `rate_limited`. Limit hits also count streams that a limit broke off."],
   [/^throttled_(wait|recovered)/, "No throttled call recovered."],
   [/^throttled/, "No call was throttled."],
@@ -29,7 +22,6 @@ const HINTS: [RegExp, string][] = [
   [/^run_cost/, "No priced runs. Give the rows of one task the same `trace_id`, and a `model` with a known price."],
   [/_usd$/, "No priced attempts. Send a `model` with a known price and its `usage`, or send `cost_usd`."],
   [/^cache/, "No attempt reports its cache use. Send `cached_input_tokens`, or the provider's `usage`."],
->>>>>>> 854b76b (Say attempt wherever rows are counted)
   [/_tokens/, "No token counts. Send `input_tokens` and `output_tokens`, or the provider's `usage`."],
 ];
 

@@ -29,11 +29,7 @@ export interface TimeSeriesPanelProps extends TimeSeriesQuery {
 function withoutIdleGroups(chart: TimeSeries): TimeSeries {
   if (chart.dimensions.length === 0) return chart;
   const drawn = chart.series.filter(({ metric, values }) =>
-<<<<<<< HEAD
-    values.some((value) => (metric && isAdditive(metric) ? value : value !== null)),
-=======
-    values.some((value) => value !== null && value !== emptyValue(metric)),
->>>>>>> 854b76b (Say attempt wherever rows are counted)
+    values.some((value) => value !== null && !(metric && value === emptyValue(metric))),
   );
   return drawn.length > 0 ? { ...chart, series: drawn } : chart;
 }

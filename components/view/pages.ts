@@ -67,12 +67,8 @@ const GROUPS: PageGroup[] = [
     label: "Investigate",
     pages: [
       { path: "/diagnose", label: "Diagnose", icon: Stethoscope, question: "Why did it change?", params: PICK_PARAMS },
-<<<<<<< HEAD
-      { path: "/requests", label: "Requests", icon: List, question: "Every call" },
-      { path: "/runs", label: "Runs", icon: Workflow, question: "Agents’ turns, tools and cost" },
-=======
       { path: "/requests", label: "Requests", icon: List, question: "Every attempt" },
->>>>>>> 854b76b (Say attempt wherever rows are counted)
+      { path: "/runs", label: "Runs", icon: Workflow, question: "Agents’ turns, tools and cost" },
       { path: "/prompts", label: "Prompts", icon: MessageSquareText, question: "Version by version" },
       { path: "/incidents", label: "Incidents", icon: Bookmark, question: "Saved diagnoses", access: "read-all" },
     ],
