@@ -16,11 +16,11 @@ const FEATURE_TESTS = [
   "lib/ingest/ingest-spans",
   "lib/ingest/litellm",
   "lib/query/tool-cost",
-  "lib/rows/calls",
   "lib/rows/postgres/confinement",
 ];
 /** Single tests of files that take minutes there. */
 const FEATURE_SAMPLES = {
+  "lib/rows/calls/calls": "moved or erased: seed 1|comes days late|no commit listed",
   "lib/features/prices/prices": "a custom price overrides|stored costs follow",
   "lib/features/retention/erasures": "no table holds its name|closed lines stand and are listed",
   "lib/features/explore/rows": "a sample is of",

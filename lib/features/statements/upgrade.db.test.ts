@@ -1,18 +1,12 @@
-import fs from "node:fs";
-import os from "node:os";
-import path from "node:path";
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { disconnect, prisma } from "@/lib/db/client";
-import { migrate } from "@/lib/db/migrate";
-import { createEmptyDatabase, runSql } from "@/lib/db/testing/empty-database";
+import { expect, test } from "vitest";
+import { prisma } from "@/lib/db/client";
+import { useUpgradedDatabase } from "@/lib/db/testing/upgraded-database";
 import { generateDemoRows } from "@/lib/features/demo/generate";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { UNCONFINED } from "@/lib/rows";
-import { rebuildStep, startRebuild } from "@/lib/rows/postgres/rollups/rebuild";
 import { closeMonth, reopenMonth } from "./close-month";
 import { wholeStatement } from "./testing/whole-statement";
 
-const MIGRATIONS = path.resolve("prisma/migrations");
 const DEMO = [...generateDemoRows(Date.parse("2025-03-20"))].filter((_, at) => at % 100 === 0);
 const LOOKS_SIMULATED = { environment: "demo", metadata: { simulated: true } };
 const REAL = [
@@ -24,45 +18,26 @@ const REAL = [
   { id: "partly expired", tenant: "acme", timestamp: "2025-02-20Z", cost_nanos: 32e9 },
 ];
 const totalOf = async (month) => Number((await wholeStatement(UNCONFINED, { month })).totals.total_usd);
-let database;
 
-beforeAll(async () => {
-  database = await createEmptyDatabase();
-  const released = fs.mkdtempSync(path.join(os.tmpdir(), "tokenscope-test-"));
-  fs.cpSync(MIGRATIONS, released, { recursive: true, filter: (from) => !(parseInt(path.basename(from)) > 17) });
-  await migrate(database.url, released).finally(() => fs.rmSync(released, { recursive: true }));
-  const demo = DEMO.map(({ id, retry_count = 0, tenant, service, environment, metadata }) => ({
-    id,
-    retry_count,
-    tenant,
-    service,
-    environment,
-    metadata,
-    cost_nanos: 1e9,
-  }));
-  const stored = { timestamp: "2025-03-10Z", received_at: "2025-03-10Z", retry_count: 0, kind: "llm", status: "error" };
-  const rows = JSON.stringify([...demo, ...REAL].map((row) => ({ ...stored, ...row })));
-  await runSql(
-    database.url,
-    `INSERT INTO traces SELECT * FROM json_populate_recordset(NULL::traces, '${rows}');
+const demo = DEMO.map(({ id, retry_count = 0, tenant, service, environment, metadata }) => ({
+  id,
+  retry_count,
+  tenant,
+  service,
+  environment,
+  metadata,
+  cost_nanos: 1e9,
+}));
+const stored = { timestamp: "2025-03-10Z", received_at: "2025-03-10Z", retry_count: 0, kind: "llm", status: "error" };
+const rows = JSON.stringify([...demo, ...REAL].map((row) => ({ ...stored, ...row })));
+useUpgradedDatabase(
+  `INSERT INTO traces SELECT * FROM json_populate_recordset(NULL::traces, '${rows}');
     UPDATE retention SET horizon = '2025-02-15Z';
     INSERT INTO statements (month, format, timezone, starts_at, ends_at, closed_at) VALUES
       ('2025-02', 1, 'UTC', '2025-02-01Z', '2025-03-01Z', now()), ('2025-03', 1, 'UTC', '2025-03-01Z', '2025-04-01Z', now());
     INSERT INTO statement_lines VALUES ('2025-02', 0, '2025-02', 'acme', NULL, NULL, NULL, 'unsplit', 0, 99e9, 0, 0),
       ('2025-03', 0, '2025-03', 'acme', NULL, NULL, NULL, 'unsplit', 0, 1e9, 0, 0)`,
-  );
-  await migrate(database.url, MIGRATIONS);
-  vi.stubEnv("DATABASE_URL", database.url);
-  vi.stubEnv("TOKENSCOPE_EMBEDDED", process.env.TEST_DATABASE_URL ? undefined : "1");
-  await startRebuild({ ifOutdated: true });
-  while (await rebuildStep());
-});
-
-afterAll(async () => {
-  await disconnect();
-  await database.drop();
-  vi.unstubAllEnvs();
-});
+);
 
 test("the rows that the demo loaded are marked as simulated, and no others", async () => {
   const unmarked = await prisma().trace.findMany({ where: { simulated: false } });

@@ -76,7 +76,7 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
       const retry = { ...other, retry_count: 1 };
       expect(await append([first, row("x"), other, retry])).toEqual(["inserted", "duplicate", differs, "inserted"]);
       expect(await append([other, first])).toEqual([differs, "duplicate"]);
-      expect(await stored()).toEqual([first, retry]);
+      expect(await stored()).toEqual([{ ...first, superseded: true }, retry]);
     });
 
     test("stores each row once when overlapping batches come at once", async () => {
