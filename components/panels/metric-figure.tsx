@@ -11,7 +11,7 @@ import { formatValue } from "@/lib/query/format-value";
 import { type MetricName, METRICS } from "@/lib/query/metrics";
 import type { ResultRow } from "@/lib/query/query";
 import { MetricDefinition } from "./metric-label";
-import { rowsBehind } from "./rows-behind";
+import { listBehind, rowsBehind } from "./rows-behind";
 
 interface Props {
   metric: MetricName;
@@ -31,7 +31,7 @@ function FigureLink({ metric, row, filters, className, children }: Props & { chi
         <span className={style}>{children}</span>
       ) : (
         <Link
-          href={view.href("/requests", { filters: rowsBehind([metric], filters) })}
+          href={view.href(listBehind(metric), { filters: rowsBehind([metric], filters) })}
           prefetch={false}
           className={clsx(style, "decoration-line-strong decoration-1 underline-offset-4 hover:underline")}
         >
@@ -64,7 +64,7 @@ export function MetricCaveats({ metric, row, filters, className, quiet }: Props 
   );
 }
 
-/** A metric's value, linked to the requests behind it, with its caveats on the side given. */
+/** A metric's value, linked to the rows or runs behind it, with its caveats on the side given. */
 export function MetricFigure({
   caveats = "after",
   ...props

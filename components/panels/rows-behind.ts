@@ -11,6 +11,9 @@ export function rowsBehind(metrics: MetricName[], filters: Filters = {}): Filter
   return shared ? intersectFilters(filters, first) : filters;
 }
 
+/** The page that lists what a figure is taken over. */
+export const listBehind = (metric: MetricName): string => (METRICS[metric].formula.withRuns ? "/runs" : "/requests");
+
 /** Selects a group's rows. Null for the "other" of several dimensions, which no filter can describe. */
 export function groupFilters(row: ResultRow, dimensions: Dimension[], rows: ResultRow[]): Filters | null {
   if (!row.other) return Object.fromEntries(dimensions.map((dimension) => [dimension, [row[dimension] ?? null]]));

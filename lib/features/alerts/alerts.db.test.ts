@@ -184,6 +184,21 @@ describe("rules on what users felt", () => {
     expect(await sentAt(NOON)).toMatchObject([{ type: "alert.firing", data: { value: 15_000 } }]);
     expect(kinds(await sentAt(NOON + HOUR))).toEqual(["alert.recovered"]);
   });
+
+  test.each([
+    ["users", 2, "Users: 3 over the last 15 minutes (30 attempts). The rule fires above 2."],
+    ["runs", 2, "Runs: 3 over the last 15 minutes. The rule fires above 2."],
+    ["run_turns_p95", 8, "Run turns p95: 10 over the last 15 minutes (3 runs). The rule fires above 8."],
+  ])("a rule on %s fires, and its preview counts the whole window at once", async (metric, threshold, summary) => {
+    const idOf = (at) => `${service.filters.service}-${at % 3}`;
+    await service.post(calls(NOON, 30, {}).map((row, at) => ({ ...row, user_id: idOf(at), trace_id: idOf(at) })));
+    const condition = { ...rule(metric, threshold), min_sample: 1 };
+    await addRule(condition);
+    const [{ data }] = await sentAt(NOON);
+    expect(data.summary).toBe(summary);
+    const { firings } = await preview({ condition: scoped(condition) }, NOON + HOUR, 0);
+    expect(firings).toMatchObject([{ from: toIso(NOON), value: data.value }]);
+  });
 });
 
 describe("an attempt counts when its outcome is known", () => {
