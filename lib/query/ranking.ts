@@ -7,7 +7,13 @@ import { METRIC_NAMES, type MetricName, METRICS } from "./metrics";
 export interface Ranking {
   /** The metrics that the totals must hold. */
   metrics: MetricName[];
-  sort(groups: GroupTotals[]): GroupTotals[];
+  /** The best `limit` groups in order, and then the rest in any. */
+  sort(groups: GroupTotals[], limit: number): GroupTotals[];
+}
+
+interface Valued {
+  totals: GroupTotals;
+  value: DimensionValue | undefined;
 }
 
 /** Unknown values come last in either direction. */
@@ -38,12 +44,27 @@ export function rankingOf(orderBy: string, groupBy: Dimension[]): Ranking {
   }
   const valueOf = (totals: GroupTotals): DimensionValue | undefined =>
     metric ? METRICS[metric].formula.value(totals) : totals.group?.[position];
-  return {
-    metrics: metric ? [metric] : [],
-    sort: (groups) =>
-      groups
-        .map((totals) => ({ totals, value: valueOf(totals) }))
-        .sort((a, b) => compare(a.value, b.value, direction) || compareGroups(a.totals, b.totals))
-        .map(({ totals }) => totals),
-  };
+  const order = (a: Valued, b: Valued): number =>
+    compare(a.value, b.value, direction) || compareGroups(a.totals, b.totals);
+
+  // Sorting every one of 200,000 users would be most of the time of a question whose parts are kept.
+  function sort(groups: GroupTotals[], limit: number): GroupTotals[] {
+    const best: Valued[] = [];
+    const rest: GroupTotals[] = [];
+    let bar: Valued | undefined;
+    for (const totals of groups) {
+      const valued = { totals, value: valueOf(totals) };
+      if (bar && order(valued, bar) > 0) rest.push(totals);
+      else if (best.push(valued) === 2 * limit) {
+        for (const beaten of best.sort(order).splice(limit)) rest.push(beaten.totals);
+        bar = best.at(-1);
+      }
+    }
+    return best
+      .sort(order)
+      .map(({ totals }) => totals)
+      .concat(rest);
+  }
+
+  return { metrics: metric ? [metric] : [], sort };
 }

@@ -25,11 +25,14 @@ interface Limits {
 /** Up to here, holding every group's totals costs less than a second scan. */
 const FEW_TOTALS = { ofSums: 100_000, withSketches: 5000 };
 
-/** Each group over the whole range, best first. */
-function rank({ aggregation, ranking }: ResolvedQuery, groups: GroupTotals[]): GroupTotals[] {
-  if (!aggregation.buckets) return ranking.sort(groups);
+/** Each group over the whole range, the winners first. */
+function rank({ aggregation, ranking, limit }: ResolvedQuery, groups: GroupTotals[]): GroupTotals[] {
+  if (!aggregation.buckets) return ranking.sort(groups, limit);
   const byGroup = groupBy(groups, ({ group }) => group!).values();
-  return ranking.sort(Array.from(byGroup, (parts) => sumOfTotals(parts, 0, parts[0].group)));
+  return ranking.sort(
+    Array.from(byGroup, (parts) => sumOfTotals(parts, 0, parts[0].group)),
+    limit,
+  );
 }
 
 /** By bucket, then by rank. In each bucket, the groups that did not win become one. */
@@ -74,7 +77,10 @@ export async function topGroups(query: ResolvedQuery, read: Read, limits: Limits
   const spend = { measures: aggregation.measures.filter((name) => name === "spend_nanos"), distributions: [] };
   const ranked = all
     ? rank(query, all)
-    : ranking.sort(await read({ ...aggregation, ...unionOf(needsOf(ranking.metrics), spend), buckets: undefined }));
+    : ranking.sort(
+        await read({ ...aggregation, ...unionOf(needsOf(ranking.metrics), spend), buckets: undefined }),
+        limit,
+      );
   if (ranked.length === 0) return [];
   if (all && (ranked.length <= limit || isAllSums(aggregation))) return fromAll(query, all, ranked);
 

@@ -40,10 +40,34 @@ function tooManyValues(): AppError {
 const numberIn = <Value>(known: Map<Value, number>, value: Value): number =>
   known.get(value) ?? known.set(value, known.size).size - 1;
 
+/** Numbers a key's values, each paired with the number that the keys before it gave. Joining the keys as text takes several times as long. */
+class Pairs {
+  private readonly values = new Map<DimensionValue, number>();
+  private readonly later = new Map<number, number>();
+  /** Most of what comes before meets one value only, as a user does its tenant. That pair needs no look-up. */
+  private readonly firstValues: DimensionValue[] = [];
+  private readonly firstNumbers: number[] = [];
+  private size = 0;
+
+  /** Each new `before` is the next number. */
+  numberOf(before: number, value: DimensionValue): number {
+    if (before === this.firstValues.length) {
+      this.firstValues.push(value);
+      this.firstNumbers.push(this.size++);
+    }
+    if (this.firstValues[before] === value) return this.firstNumbers[before]!;
+    const pair = numberIn(this.values, value) * PLACES + before;
+    const known = this.later.get(pair);
+    if (known !== undefined) return known;
+    this.later.set(pair, this.size);
+    return this.size++;
+  }
+}
+
 /** Adds partials together. Its memory goes with the number of groups, however many rows they stand for. */
 export class Tally {
-  /** For each key, its values, and their pairs with the keys before it. Joining the keys as text takes several times as long. */
-  private readonly known: { values: Map<DimensionValue, number>; pairs: Map<number, number> }[] = [];
+  private readonly firstKeys = new Map<DimensionValue, number>();
+  private readonly laterKeys: Pairs[] = [];
   private groups = 0;
   private readonly keys: DimensionValue[][] = [];
   readonly sums: number[][];
@@ -65,11 +89,11 @@ export class Tally {
   private placesOf(keys: DimensionValue[][], size: number): Int32Array {
     const places = new Int32Array(size);
     keys.forEach((column, at) => {
-      const { values, pairs } = (this.known[at] ??= { values: new Map(), pairs: new Map() });
+      const pairs = at > 0 && (this.laterKeys[at] ??= new Pairs());
       for (let row = 0; row < size; row++) {
         // No stored value is empty.
-        const value = numberIn(values, column[row] ?? "");
-        places[row] = at === 0 ? value : numberIn(pairs, value * PLACES + places[row]!);
+        const value = column[row] ?? "";
+        places[row] = pairs ? pairs.numberOf(places[row]!, value) : numberIn(this.firstKeys, value);
       }
     });
     for (let row = 0; row < size; row++) {
