@@ -11,6 +11,7 @@ const FEATURE_TESTS = [
   "lib/features/diagnosis",
   "lib/features/explore/distinct-counts",
   "lib/features/explore/run-query",
+  "lib/features/objectives/counts",
   "lib/features/retention/retention",
   "lib/features/runs/list-runs",
   "lib/ingest/ingest-spans",
@@ -25,6 +26,7 @@ const FEATURE_SAMPLES = {
   "lib/features/retention/erasures": "no table holds its name|closed lines stand and are listed",
   "lib/features/explore/rows": "a sample is of",
   "lib/features/alerts/alerts": "one message on firing|600 s fire",
+  "lib/features/objectives/objectives": "one message when it burns",
   "lib/features/imports/imports":
     "a file with ids and times can be undone|last snapshot of each message, and no content, in an import and",
   "lib/features/statements/statements": "a repricing holds up closing|a call that moves to a closed month",

@@ -30,9 +30,19 @@ export interface TotalsNeeds extends Needs {
   mostTotals?: number;
 }
 
+export interface Bound {
+  figure: Distribution;
+  most: number;
+}
+
 /** What a store is asked to add up. The measures include `requests`. */
 export interface Aggregation extends Selection, TotalsNeeds {
   groupBy: Dimension[];
+  /**
+   * Splits each group further, by the rows themselves: its values end with whether they are over each bound, or with
+   * null where they are not in that figure's sample. Not with `only`.
+   */
+  bounds?: Bound[];
   buckets?: Buckets;
   /** The groups to keep apart. All others come as one, whose `group` is null. */
   only?: DimensionValue[][];

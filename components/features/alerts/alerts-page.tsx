@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { PageHeader } from "@/components/ui/page-header";
 import { FiringPanel } from "./firing-panel";
 import { HistoryPanel } from "./history-panel";
+import { ObjectivesPanel } from "./objectives-panel";
 import { RulesPanel } from "./rules-panel";
 import { SilencesPanel } from "./silences-panel";
 
@@ -15,6 +16,7 @@ export function AlertsPage(): ReactElement {
       <FiringPanel />
       <RulesPanel kind="rule" />
       <RulesPanel kind="budget" />
+      <ObjectivesPanel />
       <SilencesPanel />
       <HistoryPanel />
     </div>

@@ -11,7 +11,7 @@ import type { AlertEvent, Delivery, EventType } from "@/lib/features/alerts/sche
 import { formatCount } from "@/lib/query/format-value";
 import { DiagnosisLine } from "./diagnosis-line";
 import { Row, RowList, Time } from "./row";
-import { useHistory, useRules } from "./use-alerts";
+import { useHistory, useWatchers } from "./use-alerts";
 
 const EVENTS: Record<EventType, [label: string, Tone]> = {
   warning: ["Warned", "warn"],
@@ -119,7 +119,7 @@ export function AlertHistory({ ruleId, title, actions }: HistoryProps): ReactEle
 }
 
 export function HistoryPanel(): ReactElement {
-  const rules = useRules().data?.rules ?? [];
+  const rules = useWatchers();
   const [chosen, setChosen] = useState("");
   const ruleId = rules.some(({ id }) => id === chosen) ? chosen : "";
   const options = [{ value: "", label: "All rules" }, ...rules.map(({ id, name }) => ({ value: id, label: name }))];

@@ -10,7 +10,7 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import type { Group } from "@/lib/features/alerts/rules/condition";
 import { groupText } from "@/lib/features/alerts/wording";
 import { FormFooter, SelectField } from "./form/fields";
-import { useRules, useSend } from "./use-alerts";
+import { useSend, useWatchers } from "./use-alerts";
 
 const LENGTHS = { "1h": "1 hour", "4h": "4 hours", "1d": "1 day", "3d": "3 days", "1w": "1 week", "30d": "30 days" };
 
@@ -20,7 +20,7 @@ interface Target {
 }
 
 function SilenceForm({ ruleId = "", group = {}, onDone }: Target & { onDone(): void }): ReactElement {
-  const rules = useRules().data?.rules ?? [];
+  const rules = useWatchers();
   const hasGroup = Object.keys(group).length > 0;
   const [draft, setDraft] = useState({ rule: ruleId, scope: "group", tenant: "", length: "1h", reason: "" });
   const edit = (field: keyof typeof draft) => (value: string) => setDraft({ ...draft, [field]: value });

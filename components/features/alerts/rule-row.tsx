@@ -19,12 +19,28 @@ interface Props {
   onEdit(): void;
 }
 
+/** What a rule watches, whom it tells, and what its last check could not see. */
+export function RuleLines({ rule, destinations }: Omit<Props, "onEdit">): ReactElement {
+  const { condition, destination_ids, last_check } = rule;
+  const told = destinations.filter((each) => destination_ids.includes(each.id)).map((each) => each.name);
+  return (
+    <>
+      <p>
+        {ruleText(condition)} · {told.length > 0 ? `Notifies ${told.join(", ")}` : "Notifies nobody"}
+      </p>
+      {last_check?.error && <p className="text-xs text-warn">{last_check.error}</p>}
+      {last_check?.unpriced_requests ? (
+        <p className="text-xs text-warn">{unpricedText(last_check.unpriced_requests)}</p>
+      ) : null}
+    </>
+  );
+}
+
 export function RuleRow({ rule, destinations, onEdit }: Props): ReactElement {
-  const { id, name, condition, paused, destination_ids, last_check } = rule;
+  const { id, name, condition, paused } = rule;
   const mayEdit = useMay("edit");
   const send = useSend();
   const change = useAction(() => send("PATCH /api/v1/alerts/rules/{id}", { path: { id }, body: { paused: !paused } }));
-  const told = destinations.filter((each) => destination_ids.includes(each.id)).map((each) => each.name);
   const [verb, Icon] = paused ? (["Resume", Play] as const) : (["Pause", Pause] as const);
   return (
     <Row
@@ -57,13 +73,7 @@ export function RuleRow({ rule, destinations, onEdit }: Props): ReactElement {
         )
       }
     >
-      <p>
-        {ruleText(condition)} · {told.length > 0 ? `Notifies ${told.join(", ")}` : "Notifies nobody"}
-      </p>
-      {last_check?.error && <p className="text-xs text-warn">{last_check.error}</p>}
-      {last_check?.unpriced_requests ? (
-        <p className="text-xs text-warn">{unpricedText(last_check.unpriced_requests)}</p>
-      ) : null}
+      <RuleLines {...{ rule, destinations }} />
       <ErrorText error={change.error} />
     </Row>
   );

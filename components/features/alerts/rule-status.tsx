@@ -4,6 +4,7 @@ import { boundsOf } from "@/lib/features/alerts/check/judge";
 import { type RuleStatus, ruleStatus } from "@/lib/features/alerts/rules/rule-status";
 import type { AlertRule, FiringAlert } from "@/lib/features/alerts/schemas";
 import { formatCount, formatValue } from "@/lib/query/format-value";
+import { burnText, SPAN_NAMES } from "@/lib/query/objective-text";
 import { Time } from "./row";
 import { useFiring } from "./use-alerts";
 
@@ -42,7 +43,10 @@ export function LastFigures({ rule: { condition, last_check } }: { rule: AlertRu
       {worst && (
         <div>
           {groups > 1 && `${extreme} of ${groups.toLocaleString("en-US")}: `}
-          <span className="text-sm font-medium text-ink">{formatValue(unit, worst.value)}</span>
+          <span className="text-sm font-medium text-ink">
+            {worst.burn ? burnText(worst.burn.long_rate) : formatValue(unit, worst.value)}
+          </span>
+          {worst.burn && ` over the last ${SPAN_NAMES[worst.burn.long]}`}
           {condition.type === "budget" &&
             ` of ${formatValue(unit, threshold)} (${formatValue("ratio", worst.value! / threshold)})`}
         </div>

@@ -5,7 +5,7 @@ import { type ReactElement, useState } from "react";
 import { useMay } from "@/components/data/caller";
 import { Panel } from "@/components/panels/panel";
 import { Button } from "@/components/ui/button";
-import type { AlertRule } from "@/lib/features/alerts/schemas";
+import type { PlainRule } from "@/lib/features/alerts/schemas";
 import { RuleDialog } from "./form/rule-dialog";
 import { RowList } from "./row";
 import { RuleRow } from "./rule-row";
@@ -27,7 +27,7 @@ const WORDS = {
 export function RulesPanel({ kind }: { kind: "rule" | "budget" }): ReactElement {
   const query = useRules();
   const mayEdit = useMay("edit");
-  const [editing, setEditing] = useState<AlertRule | "new" | null>(null);
+  const [editing, setEditing] = useState<PlainRule | "new" | null>(null);
   const { rules = [], destinations = [] } = query.data ?? {};
   const own = rules.filter(({ condition }) => (condition.type === "budget") === (kind === "budget"));
   const { title, description, none } = WORDS[kind];

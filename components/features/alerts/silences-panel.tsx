@@ -12,14 +12,14 @@ import type { ListedSilence } from "@/lib/features/alerts/schemas";
 import { groupText } from "@/lib/features/alerts/wording";
 import { NewSilence } from "./new-silence";
 import { Row, RowList, Time } from "./row";
-import { useRules, useSend, useSilences } from "./use-alerts";
+import { useSend, useSilences, useWatchers } from "./use-alerts";
 
 function SilenceRow({ silence }: { silence: ListedSilence }): ReactElement {
   const { id, rule_id, group, starts_at, ends_at, reason, created_by, rule_ids } = silence;
   const mayEdit = useMay("edit");
   const send = useSend();
   const end = useAction(() => send("DELETE /api/v1/alerts/silences/{id}", { path: { id } }));
-  const rules = useRules().data?.rules ?? [];
+  const rules = useWatchers();
   const rule = rules.find((each) => each.id === rule_id);
   const missed = rule_id === null ? rules.filter((each) => !rule_ids.includes(each.id)) : [];
   const title = [rule_id === null ? "Every rule and budget" : rule?.name, groupText(group)].filter(Boolean).join(" · ");

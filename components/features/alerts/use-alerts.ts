@@ -9,6 +9,7 @@ import {
   type UseQueryResult,
 } from "@tanstack/react-query";
 import { api, type InputOf } from "@/components/data/api";
+import type { AlertRule } from "@/lib/features/alerts/schemas";
 import type { ApiRoute, ReplyOf } from "@/lib/server/routes";
 
 const KEY = "alerts";
@@ -26,6 +27,12 @@ export const useRules = (): Live<"GET /api/v1/alerts/rules"> => useLive("GET /ap
 export const useSilences = (): Live<"GET /api/v1/alerts/silences"> => useLive("GET /api/v1/alerts/silences");
 export const useDestinations = (): Live<"GET /api/v1/alerts/destinations"> =>
   useLive("GET /api/v1/alerts/destinations");
+
+/** All that can fire: rules, budgets and objectives. */
+export function useWatchers(): AlertRule[] {
+  const { rules = [], objectives = [] } = useRules().data ?? {};
+  return [...rules, ...objectives];
+}
 
 export function useHistory(
   rule_id: string | null,

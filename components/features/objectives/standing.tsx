@@ -6,7 +6,8 @@ import { formatTime } from "@/components/ui/format-time";
 import { useView } from "@/components/view/use-view";
 import type { Attainment, Covered, Standing } from "@/lib/features/objectives/schemas";
 import type { BurnSpan } from "@/lib/query/objective";
-import { allowanceText, attainedText, budgetText, targetText } from "./wording";
+import { targetText } from "@/lib/query/objective-text";
+import { allowanceText, attainedText, budgetText } from "./wording";
 
 const LOW_BUDGET = 0.25;
 

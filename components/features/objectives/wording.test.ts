@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { allowanceText, attainedText, budgetText, burnText, lastingText, objectiveText } from "./wording";
+import { burnText } from "@/lib/query/objective-text";
+import { allowanceText, attainedText, budgetText, lastingText, objectiveText } from "./wording";
 
 test("an objective reads as a sentence", () => {
   const objective = { target: 0.999, window: "28d", filters: {}, good: {} };

@@ -13,8 +13,11 @@ import { createRule, editRule, findRule, listRules, removeRule } from "./rules/e
 import { createSilence, endSilence, listSilences } from "./silences/endpoints";
 
 export { forgetTenantAlerts } from "./history/forget-tenant";
+export { selectDestinationNames } from "./destinations/table";
+export { watchedFilters } from "./rules/condition-schema";
+export { editVerb, objectiveRules } from "./rules/keep-rules";
 export { watchFields } from "./request-schemas";
-export { type DestinationName, destinationNameSchema } from "./schemas";
+export { type DestinationName, destinationNameSchema, type ObjectiveRule } from "./schemas";
 
 export const alerts = {
   endpoints: [

@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { count, periodSchema, time } from "@/lib/base/reply-schemas";
-import { groupSchema, storedConditionSchema } from "./rules/condition";
+import { burnSchema } from "@/lib/query/burn-schema";
+import {
+  type AlertCondition,
+  groupSchema,
+  type ObjectiveCondition,
+  objectiveConditionSchema,
+  ruleConditionSchema,
+} from "./rules/condition";
 
 export const DESTINATION_TYPES = ["webhook", "slack"] as const;
 
@@ -20,11 +27,12 @@ export type EndReason = z.infer<typeof endReasonSchema>;
 
 const figuresSchema = z.object({
   value: figure.describe(
-    "The metric, the count of attempts, or a budget's spend or forecast. For an overflow, its groups.",
+    "The metric, the count of attempts, a budget's spend or forecast, or an objective's burn rate. For an overflow, its groups.",
   ),
   sample: count.nullable(),
   unpriced_requests: count.nullable().describe("Of a cost: the attempts that it leaves out."),
   spent_usd: figure.describe("Of a budget: the month's cost so far."),
+  burn: burnSchema.optional().describe("Of an objective: the pair of spans that decides."),
 });
 export type AlertFigures = z.infer<typeof figuresSchema>;
 
@@ -42,15 +50,24 @@ export type LastCheck = z.infer<typeof lastCheckSchema>;
 export const ruleSchema = z.object({
   id: z.string(),
   name: z.string(),
-  condition: storedConditionSchema,
+  condition: ruleConditionSchema,
   destination_ids: z.array(z.string()),
   paused: z.boolean(),
   revision: count.describe("Counts its edits, and not its checks."),
   created_at: time,
   last_check: lastCheckSchema.nullable(),
 });
-export type AlertRule = z.infer<typeof ruleSchema>;
-export type RuleFields = Pick<AlertRule, "name" | "condition" | "destination_ids" | "paused">;
+export const objectiveRuleSchema = ruleSchema.extend({ condition: objectiveConditionSchema });
+
+export interface AlertRule<Condition = AlertCondition> extends Omit<z.infer<typeof ruleSchema>, "condition"> {
+  condition: Condition;
+}
+export type PlainRule = z.infer<typeof ruleSchema>;
+export type ObjectiveRule = AlertRule<ObjectiveCondition>;
+export type RuleFields<Condition = AlertCondition> = Pick<
+  AlertRule<Condition>,
+  "name" | "condition" | "destination_ids" | "paused"
+>;
 
 export const destinationNameSchema = z.object({ id: z.string(), name: z.string(), type: z.enum(DESTINATION_TYPES) });
 export type DestinationName = z.infer<typeof destinationNameSchema>;
@@ -96,7 +113,9 @@ export type AlertDiagnosis = z.infer<typeof diagnosisSchema>;
 
 const messageSchema = figuresSchema.extend({
   alert_id: z.string().describe("The same from an alert's firing to its end."),
-  rule: ruleSchema.pick({ id: true, name: true, condition: true }),
+  rule: ruleSchema
+    .pick({ id: true, name: true })
+    .extend({ condition: z.union([ruleConditionSchema, objectiveConditionSchema]) }),
   covers: coversSchema,
   group: groupSchema,
   fired_at: time,

@@ -3,10 +3,11 @@ import { type Filters, toConditions } from "@/lib/query/filters";
 import { formatCount, formatExact, formatValue } from "@/lib/query/format-value";
 import type { Unit } from "@/lib/query/metric";
 import { METRICS, nounOf } from "@/lib/query/metrics";
+import { burnText, promiseText, SPAN_NAMES, targetText } from "@/lib/query/objective-text";
 import { type Dimension, dimensionLabel } from "@/lib/trace/dimensions";
 import { cut } from "@/lib/trace/text";
 import { type Alert, MAX_ALERTS_PER_RULE } from "./check/advance";
-import type { AlertCondition, BudgetCondition, Group, ThresholdCondition } from "./rules/condition";
+import type { AlertCondition, BudgetCondition, Group, ObjectiveCondition, ThresholdCondition } from "./rules/condition";
 import type { AlertFigures, EndReason } from "./schemas";
 
 const LONGEST_VALUE = 80;
@@ -26,6 +27,7 @@ function contrasted(unit: Unit, value: number | null, limit: number): [string, s
 }
 
 function testText(condition: AlertCondition): string {
+  if (condition.type === "objective") return promiseText(condition);
   if (condition.type === "budget") {
     const figure = condition.basis === "spend" ? "Spend" : "Forecast";
     const warning =
@@ -62,7 +64,16 @@ function budgetText({ amount_usd }: BudgetCondition, { value, spent_usd }: Alert
   return `${figure} forecast for this month, against a budget of ${amount}. ${formatValue("usd", spent_usd)} is spent.`;
 }
 
+function burningText({ target }: ObjectiveCondition, { burn, sample }: AlertFigures): string {
+  if (!burn) return "No call could be judged.";
+  const { long, short, threshold, long_rate, short_rate, long_bad } = burn;
+  const bad = `${formatExact("count", long_bad)} of ${formatCount(sample ?? 0, "call")} bad, against a target of ${targetText(target)}`;
+  const lately = short_rate === null ? "" : `, and ${burnText(short_rate)} over the last ${SPAN_NAMES[short]}`;
+  return `Error budget burn: ${burnText(long_rate)} over the last ${SPAN_NAMES[long]} (${bad})${lately}. It fires when both are above ${burnText(threshold)}.`;
+}
+
 function figuresText(condition: AlertCondition, figures: AlertFigures): string {
+  if (condition.type === "objective") return burningText(condition, figures);
   if (condition.type === "threshold") return thresholdText(condition, figures);
   if (condition.type === "budget") return budgetText(condition, figures);
   const noun = condition.type === "quota" ? "quota 429" : "attempt";

@@ -1,31 +1,61 @@
 import { z } from "zod";
-import { endpoint } from "@/lib/base/endpoint";
-import { AppError } from "@/lib/base/errors";
+import type { Caller } from "@/lib/base/access/caller";
+import { created, endpoint } from "@/lib/base/endpoint";
 import { deletedSchema } from "@/lib/base/reply-schemas";
-import { destinationNameSchema } from "@/lib/features/alerts";
+import { requireRevision } from "@/lib/base/revision";
 import {
-  budgetParamsSchema,
-  newObjectiveSchema,
-  objectiveEditSchema,
-  previewRequestSchema,
-  tenantsParamsSchema,
-} from "./request-schemas";
+  destinationNameSchema,
+  editVerb,
+  type ObjectiveRule,
+  objectiveRules,
+  selectDestinationNames,
+} from "@/lib/features/alerts";
+import { recordAudit } from "@/lib/features/audit";
+import { checkTenantFilters } from "@/lib/features/tenants";
+import { confinementOf, rows } from "@/lib/rows";
+import { ObjectiveWindow } from "./objective-window";
+import { budgetParamsSchema, newObjectiveSchema, objectiveEditSchema, tenantsParamsSchema } from "./request-schemas";
 import {
   budgetHistorySchema,
-  objectivePreviewSchema,
+  type Objective,
   objectiveSchema,
   tenantAttainmentsSchema,
+  type TrackedObjective,
   trackedObjectiveSchema,
 } from "./schemas";
 
-const handle = (): Promise<never> => Promise.reject(new AppError(501, "not_built", "Objectives are not stored yet."));
+function present({ id, name, condition, destination_ids, paused, revision, created_at }: ObjectiveRule): Objective {
+  const { filters, good, target, window } = condition;
+  return { id, name, filters, good, target, window, destination_ids, paused, revision, created_at };
+}
+
+const audit = (verb: string, { id, name }: Pick<Objective, "id" | "name">, details: object): Promise<void> =>
+  recordAudit({ action: `objective.${verb}`, subject: name, details: { id, ...details } });
+
+function inWindow<Result>(
+  caller: Caller,
+  rule: ObjectiveRule,
+  read: (window: ObjectiveWindow) => Promise<Result>,
+): Promise<Result> {
+  return rows.snapshot(confinementOf(caller), (snapshot) =>
+    read(new ObjectiveWindow(snapshot, rule.condition, Date.now())),
+  );
+}
+
+async function tracked(caller: Caller, rule: ObjectiveRule): Promise<TrackedObjective> {
+  return { ...present(rule), ...(await inWindow(caller, rule, (window) => window.standing())) };
+}
 
 export const listObjectives = endpoint({
   route: "GET /api/v1/objectives",
   access: "read-all",
   summary: "List objectives with their status, and the destinations that they can name.",
   reply: z.object({ objectives: z.array(trackedObjectiveSchema), destinations: z.array(destinationNameSchema) }),
-  handle,
+  async handle({ caller }) {
+    const objectives: TrackedObjective[] = [];
+    for (const rule of await objectiveRules.list()) objectives.push(await tracked(caller, rule));
+    return { objectives, destinations: await selectDestinationNames() };
+  },
 });
 
 export const createObjective = endpoint({
@@ -34,17 +64,16 @@ export const createObjective = endpoint({
   summary: "Add an objective, with its burn-rate alert.",
   body: newObjectiveSchema,
   reply: objectiveSchema,
-  handle,
-});
-
-export const previewObjective = endpoint({
-  route: "POST /api/v1/objectives/preview",
-  access: "read-all",
-  summary: "Show how an objective would stand, without saving it.",
-  onlyReads: true,
-  body: previewRequestSchema,
-  reply: objectivePreviewSchema,
-  handle,
+  async handle({ caller, body }) {
+    const { filters, good, target, window, ...fields } = body;
+    await checkTenantFilters(confinementOf(caller), filters, "filters.tenant");
+    const rule = await objectiveRules.add({
+      ...fields,
+      condition: { type: "objective", filters, group_by: [], good, target, window },
+    });
+    await audit("created", rule, body);
+    return created(present(rule), `/api/v1/objectives/${rule.id}`);
+  },
 });
 
 export const findObjective = endpoint({
@@ -52,7 +81,7 @@ export const findObjective = endpoint({
   access: "read-all",
   summary: "Read an objective and its status.",
   reply: trackedObjectiveSchema,
-  handle,
+  handle: async ({ caller, path }) => tracked(caller, await objectiveRules.find(path.id)),
 });
 
 export const editObjective = endpoint({
@@ -61,7 +90,23 @@ export const editObjective = endpoint({
   summary: "Change an objective, or pause its alert.",
   body: objectiveEditSchema,
   reply: objectiveSchema,
-  handle,
+  async handle({ caller, path: { id }, body: { revision, ...edit } }) {
+    const { filters, good, target, window, ...fields } = edit;
+    await checkTenantFilters(confinementOf(caller), filters ?? {}, "filters.tenant");
+    const before = await objectiveRules.edit(id, fields, (rule) => {
+      requireRevision("objective", present(rule), revision);
+      const { condition } = rule;
+      return {
+        ...condition,
+        filters: filters ?? condition.filters,
+        good: good ?? condition.good,
+        target: target ?? condition.target,
+        window: window ?? condition.window,
+      };
+    });
+    await audit(editVerb(before, edit), { ...before, ...fields }, edit);
+    return present(await objectiveRules.find(id));
+  },
 });
 
 export const removeObjective = endpoint({
@@ -69,7 +114,12 @@ export const removeObjective = endpoint({
   access: "edit",
   summary: "Delete an objective, and end its alert.",
   reply: deletedSchema,
-  handle,
+  async handle({ path }) {
+    const before = await objectiveRules.remove(path.id);
+    const { filters, good, target, window } = before.condition;
+    await audit("deleted", before, { filters, good, target, window });
+    return { deleted: true } as const;
+  },
 });
 
 export const findBudgetHistory = endpoint({
@@ -78,7 +128,10 @@ export const findBudgetHistory = endpoint({
   summary: "Show how an objective's budget was spent over its window.",
   query: budgetParamsSchema,
   reply: budgetHistorySchema,
-  handle,
+  async handle({ caller, path, query }) {
+    const rule = await objectiveRules.find(path.id);
+    return (await inWindow(caller, rule, (window) => window.history(query.timezone))).history;
+  },
 });
 
 export const listTenantAttainments = endpoint({
@@ -87,5 +140,7 @@ export const listTenantAttainments = endpoint({
   summary: "List each tenant's attainment of an objective.",
   query: tenantsParamsSchema,
   reply: tenantAttainmentsSchema,
-  handle,
+  async handle({ caller, path, query }) {
+    return inWindow(caller, await objectiveRules.find(path.id), (window) => window.tenants(query.limit));
+  },
 });

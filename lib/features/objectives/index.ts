@@ -6,9 +6,9 @@ import {
   findObjective,
   listObjectives,
   listTenantAttainments,
-  previewObjective,
   removeObjective,
 } from "./endpoints";
+import { previewObjective } from "./preview";
 
 export const objectives = {
   endpoints: [

@@ -1,22 +1,35 @@
 import { z } from "zod";
 import { revisionSchema } from "@/lib/base/revision";
-import { watchFields } from "@/lib/features/alerts";
-import { writtenFiltersSchema } from "@/lib/query/filter-schema";
+import { watchedFilters, watchFields } from "@/lib/features/alerts";
+import type { Condition, Filter } from "@/lib/query/filters";
+import { keptFiltersSchema } from "@/lib/query/kept-filters-schema";
 import { BOUNDED_FIGURES, DEFAULT_WINDOW, MAX_WINDOW_DAYS, windowDays } from "@/lib/query/objective";
 import { timezoneSchema } from "@/lib/query/query-schema";
 
 const MAX_TENANTS = 1000;
 
-const filters = writtenFiltersSchema;
+/** With its values as rows hold them. */
+function inShortForm({ field, ...operators }: Condition): [string, Filter] {
+  const { in: among, ...others } = operators;
+  if (!among || Object.values(others).some((operand) => operand !== undefined)) return [field, operators];
+  return [field, among.length === 1 ? among[0]! : among];
+}
+
+const filters = keptFiltersSchema
+  .transform((given) => Object.fromEntries(given.map(inShortForm)))
+  .transform(watchedFilters);
 
 const boundError = "expected a number of milliseconds above 0";
 const bound = z.number(boundError).positive(boundError).optional();
+const goodError = `expected bounds on ${BOUNDED_FIGURES.join(", ")}, or {} for none`;
 const good = z
   .strictObject(
     { call_ttft_ms: bound, itl_ms: bound, call_duration_ms: bound },
     {
-      error: ({ code }) =>
-        code === "invalid_type" ? `expected bounds on ${BOUNDED_FIGURES.join(", ")}, or {}` : undefined,
+      error: (issue) =>
+        issue.code === "unrecognized_keys"
+          ? `cannot bound ${JSON.stringify(issue.keys[0]!.slice(0, 80))}: ${goodError}`
+          : goodError,
     },
   )
   .describe(

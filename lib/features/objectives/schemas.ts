@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { count, periodSchema, time } from "@/lib/base/reply-schemas";
+import { burnSchema } from "@/lib/query/burn-schema";
 import { keptFiltersReplySchema } from "@/lib/query/kept-filters-schema";
 import { BOUNDED_FIGURES } from "@/lib/query/objective";
 import { INTERVALS } from "@/lib/query/query";
@@ -50,14 +51,7 @@ const standingSchema = z.object({
       .partialRecord(boundedFigure, count)
       .describe("Of the rest, those over each bound. One may be over several."),
   }),
-  burning: z
-    .object({
-      long: z.enum(["1h", "6h", "3d"]),
-      short: z.enum(["5m", "30m", "6h"]),
-      threshold: z.number(),
-      long_rate: z.number(),
-      short_rate: z.number(),
-    })
+  burning: burnSchema
     .nullable()
     .describe("The fastest pair of spans that both burn at their threshold now. Null if none does."),
 });
@@ -92,7 +86,9 @@ export const objectivePreviewSchema = standingSchema.extend({
   ...budgetHistorySchema.shape,
   figures: z
     .record(boundedFigure, z.object({ calls: count, p50: figure, p90: figure, p95: figure, p99: figure }))
-    .describe("For choosing bounds: percentiles, within 1%, of the calls that succeeded and have each figure."),
-  suggested_target: figure.describe("The highest usual target that these calls met. Null if they met none."),
+    .describe("For choosing bounds: each figure's metrics over the window, within 1%."),
+  suggested_target: figure.describe(
+    "The highest usual target that these calls met, and are enough to show. Null if there is none.",
+  ),
 });
 export type ObjectivePreview = z.infer<typeof objectivePreviewSchema>;

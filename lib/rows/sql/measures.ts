@@ -1,5 +1,6 @@
 import { sumOf } from "@/lib/base/sum-of";
 import { empty, type Sql, sql } from "@/lib/db/sql";
+import type { Bound } from "@/lib/query/aggregation";
 import { toConditions } from "@/lib/query/filters";
 import { type Distribution, type Measure, type MeasureName, MEASURES, sampleOf } from "@/lib/query/measures";
 import { NANOS_PER_USD } from "@/lib/trace/row";
@@ -30,6 +31,8 @@ export interface MeasureCompiler {
   /** The same over rows with a `sign`, which is -1 for a row that is being taken away. */
   signedMeasureSql(name: MeasureName): Sql;
   sampleSql(field: Distribution): Sql;
+  /** Null for a row that is not in the figure's sample. */
+  isOverSql(bound: Bound): Sql;
   /** Selects `PartTotals` of raw rows. */
   rowTotalsSql: Sql;
 }
@@ -37,6 +40,7 @@ export interface MeasureCompiler {
 export function measuresIn(dialect: Dialect): MeasureCompiler {
   const { testSql } = conditionsIn(dialect);
   const filterSql = ({ where }: Measure): Sql => (where ? sql`FILTER (WHERE ${testSql(toConditions(where))})` : empty);
+  const sampleSql = (field: Distribution): Sql => testSql(toConditions(sampleOf(field)));
 
   function measureSql(name: MeasureName): Sql {
     const { sum } = MEASURES[name];
@@ -49,7 +53,9 @@ export function measuresIn(dialect: Dialect): MeasureCompiler {
       const { sum } = MEASURES[name];
       return sql`sum(${sum ? dialect.signed(sum) : sql`sign`}) ${filterSql(MEASURES[name])}`;
     },
-    sampleSql: (field) => testSql(toConditions(sampleOf(field))),
+    sampleSql,
+    isOverSql: ({ figure, most }) =>
+      dialect.asBoolean(sql`CASE WHEN ${sampleSql(figure)} THEN ${testSql([{ field: figure, gt: most }])} END`),
     // As on every page, a step's cost repeats those below it, and only a model call needs a price.
     rowTotalsSql: sql`
       count(*) AS calls, (sum(cost_nanos::decimal(38, 0)) FILTER (WHERE kind <> 'step'))::text AS nanos,

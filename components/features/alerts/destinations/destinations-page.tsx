@@ -6,16 +6,16 @@ import { Panel } from "@/components/panels/panel";
 import { Button } from "@/components/ui/button";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { RowList } from "../row";
-import { useDestinations, useRules } from "../use-alerts";
+import { useDestinations, useRules, useWatchers } from "../use-alerts";
 import { DestinationForm } from "./destination-form";
 import { DestinationRow } from "./destination-row";
 
 export function DestinationsPage(): ReactElement {
   const query = useDestinations();
   const rules = useRules();
+  const watchers = useWatchers();
   const destinations = query.data?.destinations ?? [];
-  const usesOf = (id: string): number =>
-    rules.data?.rules.filter((rule) => rule.destination_ids.includes(id)).length ?? 0;
+  const usesOf = (id: string): number => watchers.filter((rule) => rule.destination_ids.includes(id)).length;
   return (
     <Panel
       title="Destinations"

@@ -1,5 +1,5 @@
 import { defaultMinSample } from "@/lib/features/alerts/check/readings";
-import { type AlertCondition, DEFAULT_WARN_AT } from "@/lib/features/alerts/rules/condition";
+import { type RuleCondition, DEFAULT_WARN_AT } from "@/lib/features/alerts/rules/condition";
 import type { Filters } from "@/lib/query/filters";
 import { withoutNoise } from "@/lib/query/format-value";
 import { type MetricName, METRICS } from "@/lib/query/metrics";
@@ -7,7 +7,7 @@ import type { Dimension } from "@/lib/trace/dimensions";
 
 /** A condition as it is typed. It keeps every type's fields, so that switching type loses nothing. */
 export interface ConditionDraft {
-  type: AlertCondition["type"];
+  type: RuleCondition["type"];
   metric: MetricName;
   direction: "above" | "below";
   threshold: string;
@@ -44,7 +44,7 @@ export function blankDraft(kind: "rule" | "budget", timezone: string): Condition
 const scaleOf = (metric: MetricName): number => (METRICS[metric].unit === "ratio" ? 100 : 1);
 const percentText = (share: number | null): string => (share === null ? "" : String(withoutNoise(share * 100)));
 
-export function draftOf(condition: AlertCondition): ConditionDraft {
+export function draftOf(condition: RuleCondition): ConditionDraft {
   const draft = { ...blankDraft("rule", "UTC"), ...condition };
   if (condition.type === "budget")
     return { ...draft, threshold: "", amount: String(condition.amount_usd), warnAt: percentText(condition.warn_at) };
@@ -55,7 +55,7 @@ export function draftOf(condition: AlertCondition): ConditionDraft {
 }
 
 /** Null until the figure that it needs is typed. */
-export function conditionOf(draft: ConditionDraft): AlertCondition | null {
+export function conditionOf(draft: ConditionDraft): RuleCondition | null {
   const { type, metric, direction, window_minutes, basis, timezone, filters, group_by } = draft;
   const scope = { filters, group_by };
   if (type === "budget") {

@@ -8,7 +8,7 @@ import { useEdit } from "@/components/data/use-edit";
 import { WideDialog } from "@/components/ui/wide-dialog";
 import { currentName } from "@/components/view/bar/timezones";
 import { useView } from "@/components/view/use-view";
-import type { AlertRule, DestinationName } from "@/lib/features/alerts/schemas";
+import type { DestinationName, PlainRule } from "@/lib/features/alerts/schemas";
 import { filterTexts, minutesText } from "@/lib/features/alerts/wording";
 import { METRICS } from "@/lib/query/metrics";
 import { dimensionLabel } from "@/lib/trace/dimensions";
@@ -46,7 +46,7 @@ const LABELS: Omit<FieldLabels<RuleDraft>, "chosen"> = {
 
 interface Props {
   kind: "rule" | "budget";
-  rule: AlertRule | null;
+  rule: PlainRule | null;
   destinations: DestinationName[];
   onClose(): void;
 }
@@ -54,7 +54,7 @@ interface Props {
 export function RuleDialog({ kind, rule, destinations, onClose }: Props): ReactElement {
   const { timezone } = useView();
   const send = useSend();
-  const { draft, change, save, conflict } = useEdit<AlertRule, RuleDraft>({
+  const { draft, change, save, conflict } = useEdit<PlainRule, RuleDraft>({
     stored: rule,
     toDraft: (stored) => ({
       ...(stored ? draftOf(stored.condition) : blankDraft(kind, currentName(timezone))),

@@ -10,7 +10,7 @@ import { Loading } from "@/components/ui/read-progress";
 import { useDebounced } from "@/components/ui/use-debounced";
 import { useView } from "@/components/view/use-view";
 import { type Bounds, boundsOf } from "@/lib/features/alerts/check/judge";
-import type { AlertCondition } from "@/lib/features/alerts/rules/condition";
+import type { RuleCondition } from "@/lib/features/alerts/rules/condition";
 import type { Preview, PreviewFiring } from "@/lib/features/alerts/schemas";
 import { subjectText } from "@/lib/features/alerts/wording";
 import { formatCount, formatValue } from "@/lib/query/format-value";
@@ -58,10 +58,10 @@ function Result({ preview, bounds }: { preview: Preview; bounds: Bounds }): Reac
   );
 }
 
-export function RulePreview({ condition }: { condition: AlertCondition | null }): ReactElement {
+export function RulePreview({ condition }: { condition: RuleCondition | null }): ReactElement {
   // Compared as text, since each render makes a new object.
   const json = useDebounced(JSON.stringify(condition), TYPING_PAUSE_MS);
-  const settled = JSON.parse(json) as AlertCondition | null;
+  const settled = JSON.parse(json) as RuleCondition | null;
   const { data, error, isPlaceholderData, progress } = useRead({
     queryKey: ["alert preview", settled],
     read: async (asking) => ({

@@ -9,11 +9,11 @@ import { formatRange } from "@/components/ui/format-time";
 import { useView } from "@/components/view/use-view";
 import type { BudgetHistory, TrackedObjective } from "@/lib/features/objectives/schemas";
 import { formatCount } from "@/lib/query/format-value";
+import { targetText, windowText } from "@/lib/query/objective-text";
 import { BudgetChart, bucketsOfHistory } from "../budget-chart";
 import { useDiagnoseLink } from "../objective-scope";
 import { ClampedNote, StandingFigures } from "../standing";
 import { useBudgetHistory } from "../use-objectives";
-import { targetText, windowText } from "../wording";
 
 function WorstStretch({ history }: { history: BudgetHistory }): ReactNode {
   const { timezone } = useView();

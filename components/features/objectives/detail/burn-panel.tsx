@@ -8,9 +8,10 @@ import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import type { TrackedObjective } from "@/lib/features/objectives/schemas";
 import { BURN_SPANS, BURN_TESTS } from "@/lib/query/objective";
+import { burnText, SPAN_NAMES, windowText } from "@/lib/query/objective-text";
 import { useDiagnoseLink } from "../objective-scope";
 import { burnTone, Meter } from "../standing";
-import { burnText, lastingText, SPAN_NAMES, windowText } from "../wording";
+import { lastingText } from "../wording";
 
 interface Props {
   objective: TrackedObjective;

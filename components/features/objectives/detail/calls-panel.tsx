@@ -7,7 +7,7 @@ import type { Filters } from "@/lib/query/filters";
 import { formatExact } from "@/lib/query/format-value";
 import { FAILED_STATUSES } from "@/lib/query/measures";
 import { BOUNDED_FIGURES, FIGURE_LABELS } from "@/lib/query/objective";
-import { boundText } from "../wording";
+import { boundText } from "@/lib/query/objective-text";
 
 interface LineProps {
   count: number;

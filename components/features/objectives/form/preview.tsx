@@ -11,9 +11,10 @@ import { useView } from "@/components/view/use-view";
 import type { FieldFault } from "@/lib/base/reply-schemas";
 import type { Definition, ObjectivePreview } from "@/lib/features/objectives/schemas";
 import { formatCount } from "@/lib/query/format-value";
+import { windowText } from "@/lib/query/objective-text";
 import { BudgetChart } from "../budget-chart";
 import { ClampedNote, StandingBadges, StandingFigures } from "../standing";
-import { objectiveText, windowText } from "../wording";
+import { objectiveText } from "../wording";
 
 const TYPING_PAUSE_MS = 400;
 

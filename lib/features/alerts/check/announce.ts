@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
+import { judgeBurn } from "@/lib/query/burn";
 import { investigationOf } from "../explain/investigation";
 import { messageOf } from "../message";
 import type { NewEvent, RuleChange, StoredAlert } from "../rules/change-rule";
@@ -41,8 +42,11 @@ export function announce(rule: AlertRule, step: Advance<StoredAlert>, silences: 
     const silenced = silencedUntil(silences, rule, alert.group, now) !== null;
     // After a silence, or a change of destinations, those who missed it are told once it is known to be firing still.
     const mayTell = !silenced && alert.unknown_since === null;
-    const untold = mayTell ? rule.destination_ids.filter((id) => !alert.told.includes(id)) : [];
-    if (!isNew && untold.length === 0) return alert;
+    // A slow burn can fire for days, and must not hide an outage that begins meanwhile.
+    const { burn } = alert.figures;
+    const isFaster = mayTell && burn && judgeBurn(burn) === "breach" && burn.threshold > (alert.told_threshold ?? 0);
+    const untold = mayTell ? rule.destination_ids.filter((id) => isFaster || !alert.told.includes(id)) : [];
+    if (!isNew && !isFaster && untold.length === 0) return alert;
     events.push({
       ...eventOf(rule, alert, now),
       type: isWarning(alert) ? "warning" : "firing",
@@ -51,7 +55,8 @@ export function announce(rule: AlertRule, step: Advance<StoredAlert>, silences: 
       destination_ids: untold,
       diagnosis_request: investigationOf(rule.condition, alert).request,
     });
-    return { ...alert, told: [...alert.told, ...untold], held: silenced };
+    const told = [...new Set([...alert.told, ...untold])];
+    return { ...alert, told, held: silenced, ...(isFaster && { told_threshold: burn.threshold }) };
   }
 
   const kept = step.kept.map((alert) => tell(alert, false));

@@ -2,9 +2,10 @@ import { askedBy } from "@/lib/base/asker";
 import { isAppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { isClickHouseOutage, OUTAGE_TITLES } from "@/lib/base/outage";
-import { MINUTE, toIso } from "@/lib/base/time-range";
+import { HOUR, MINUTE, toIso } from "@/lib/base/time-range";
+import { BURN_SPANS } from "@/lib/query/objective";
 import { changeRule, type RuleChange, type RuleState } from "../rules/change-rule";
-import type { AlertCondition } from "../rules/condition";
+import type { AlertCondition, BudgetCondition } from "../rules/condition";
 import { LEASE_MS, renewClaim, type RuleClaim } from "../rules/table";
 import type { LastCheck } from "../schemas";
 import { advance, type Alert } from "./advance";
@@ -24,16 +25,19 @@ const FAILING_FOR_MS = 15 * MINUTE;
 
 type Settled = Omit<RuleChange, "restMs">;
 
+const shortestWindow = (condition: Exclude<AlertCondition, BudgetCondition>): number =>
+  condition.type === "objective" ? BURN_SPANS["5m"] : condition.window_minutes * MINUTE;
+
 function checkMinutes(condition: AlertCondition): number {
   if (condition.type === "budget") return condition.basis === "spend" ? 5 : 15;
-  return condition.window_minutes > 60 ? 5 : 1;
+  return shortestWindow(condition) > HOUR ? 5 : 1;
 }
 
 /** The next window begins no later than this one ended, or the calls between them would never be judged. */
 function restAfter(condition: AlertCondition, workMs: number): number {
   const restMs = Math.max(checkMinutes(condition) * MINUTE, Math.min(REST_PER_WORK * workMs, LONGEST_REST_MS));
   if (condition.type === "budget") return restMs;
-  return Math.min(restMs, Math.max(condition.window_minutes * MINUTE - workMs - OVERLAP_MS, OVERLAP_MS));
+  return Math.min(restMs, Math.max(shortestWindow(condition) - workMs - OVERLAP_MS, OVERLAP_MS));
 }
 
 function afterCheck({ rule, alerts, silences }: RuleState, check: RuleCheck): Settled {

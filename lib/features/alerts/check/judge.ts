@@ -1,4 +1,5 @@
 import { DAY } from "@/lib/base/time-range";
+import { judgeBurn } from "@/lib/query/burn";
 import type { Unit } from "@/lib/query/metric";
 import { METRICS } from "@/lib/query/metrics";
 import type { AlertCondition, ThresholdCondition } from "../rules/condition";
@@ -18,7 +19,7 @@ export type Bounds = Pick<ThresholdCondition, "direction" | "threshold" | "recov
   unit: Unit;
 };
 
-/** Every type of rule, as a threshold. */
+/** Every type of rule, as a threshold. An objective's figures bring their own, in `burn`. */
 export function boundsOf(condition: AlertCondition): Bounds {
   switch (condition.type) {
     case "threshold":
@@ -27,6 +28,8 @@ export function boundsOf(condition: AlertCondition): Bounds {
       return { direction: "below", threshold: 1, recovery_threshold: null, min_sample: 0, unit: "count" };
     case "quota":
       return { direction: "above", threshold: 0, recovery_threshold: null, min_sample: 1, unit: "count" };
+    case "objective":
+      return { direction: "above", threshold: 1, recovery_threshold: null, min_sample: 1, unit: "count" };
     case "budget": {
       const { amount_usd: threshold, basis } = condition;
       const recovery_threshold = basis === "forecast" ? threshold * FORECAST_RECOVERY : null;
@@ -35,7 +38,8 @@ export function boundsOf(condition: AlertCondition): Bounds {
   }
 }
 
-export function judge(bounds: Bounds, { value, sample }: AlertFigures): Judgement {
+export function judge(bounds: Bounds, { value, sample, burn }: AlertFigures): Judgement {
+  if (burn) return judgeBurn(burn);
   if (value === null || (sample ?? 0) < bounds.min_sample) return "unknown";
   const isPast = (limit: number): boolean => (bounds.direction === "above" ? value > limit : value < limit);
   if (isPast(bounds.threshold)) return "breach";

@@ -3,14 +3,24 @@ import { groupBy } from "@/lib/base/group-by";
 import { MINUTE, type TimeRange } from "@/lib/base/time-range";
 import { forecastCalendar } from "@/lib/features/forecast";
 import { type Aggregation, type Aggregator, needsOf, withDefaultKind } from "@/lib/query/aggregation";
+import { countSpans, judgeBurn, worstBurn } from "@/lib/query/burn";
 import { byOutcome } from "@/lib/query/by-outcome";
 import { type Condition, toConditions } from "@/lib/query/filters";
 import { horizonText } from "@/lib/query/horizon";
+import { BURN_SPANS, type BurnSpan } from "@/lib/query/objective";
 import { rows, UNCONFINED } from "@/lib/rows";
-import { type AlertCondition, type BudgetCondition, groupKey, groupOf, type WindowCondition } from "../rules/condition";
+import {
+  type AlertCondition,
+  type BudgetCondition,
+  groupKey,
+  groupOf,
+  type ObjectiveCondition,
+  type WindowCondition,
+} from "../rules/condition";
+import type { AlertFigures } from "../schemas";
 import { budgetCheck } from "./budget-check";
 import { boundsOf, EXPECTED_FOR_MS, judge, missesGroups } from "./judge";
-import { questionOf, type RuleCheck, windowReadings } from "./readings";
+import { NO_FIGURES, questionOf, type RuleCheck, windowReadings } from "./readings";
 
 /** Enough calls to move a p95. */
 const NOTABLE_SHARE = 0.05;
@@ -71,7 +81,7 @@ async function checkWindow(condition: WindowCondition, now: number, aggregate: A
 }
 
 /** Notes when the calls of each group were sent, where enough of them predate the window to matter to a diagnosis. */
-async function withSendTimes(condition: WindowCondition, { window, readings }: RuleCheck): Promise<RuleCheck> {
+async function withSendTimes(condition: AlertCondition, { window, readings }: RuleCheck): Promise<RuleCheck> {
   const counts = await rows.count(UNCONFINED, {
     range: window,
     conditions: rowsOf(condition),
@@ -91,11 +101,29 @@ async function withSendTimes(condition: WindowCondition, { window, readings }: R
   return { window, readings: dated };
 }
 
+/** Its figures are those of the long span. Its diagnosis begins with the short one, where the trouble is known to go on. */
+async function checkObjective(condition: ObjectiveCondition, now: number): Promise<RuleCheck> {
+  const judging = { conditions: rowsOf(condition), good: condition.good };
+  const spans = await rows.snapshot(UNCONFINED, ({ aggregate }) => countSpans(aggregate, judging, now));
+  const burn = worstBurn(spans, condition.target);
+  const window = { from: now - BURN_SPANS[burn?.long ?? "1h"], to: now };
+  if (!burn) return { window, readings: [] };
+  const figuresOver = (span: BurnSpan): AlertFigures => ({ ...NO_FIGURES, sample: spans[span].good + spans[span].bad });
+  const short: RuleCheck = {
+    window: { from: now - BURN_SPANS[burn.short], to: now },
+    readings: [{ group: {}, figures: figuresOver(burn.short) }],
+  };
+  const { readings } = judgeBurn(burn) === "breach" ? await withSendTimes(condition, short) : short;
+  const figures = { ...figuresOver(burn.long), value: burn.long_rate, burn };
+  return { window, readings: [{ group: {}, figures, sent_from: readings[0]!.sent_from ?? short.window.from }] };
+}
+
 /**
  * Reads every group of a rule, by the same path as a query: rollups, and raw rows for the window's edges.
  * A window holds the calls whose outcome was known in it. A budget's month holds those sent in it, as a statement does.
  */
 export async function takeCheck(condition: AlertCondition, now: number): Promise<RuleCheck> {
+  if (condition.type === "objective") return checkObjective(condition, now);
   if (condition.type === "budget")
     return rows.snapshot(UNCONFINED, ({ aggregate, horizon }) => checkBudget(condition, now, aggregate, horizon));
   const check = await rows.snapshot(UNCONFINED, ({ aggregate }) => checkWindow(condition, now, byOutcome(aggregate)));

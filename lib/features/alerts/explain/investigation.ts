@@ -5,7 +5,7 @@ import { writeFilterParams } from "@/lib/query/write-filter-params";
 import { isDimension } from "@/lib/trace/dimensions";
 import type { Alert } from "../check/advance";
 import { boundsOf } from "../check/judge";
-import type { AlertCondition } from "../rules/condition";
+import type { AlertCondition, ObjectiveCondition, WindowCondition } from "../rules/condition";
 import type { AlertDiagnosis } from "../schemas";
 
 const OUTCOMES: FilterField[] = ["status", "http_status", "limit_class", "limit_name", "error_type", "finish_reason"];
@@ -40,8 +40,25 @@ function pathOf(page: string, range: TimeRange, filters: Filters, own: Record<st
   return path.length <= LONGEST_PATH ? path : "/alerts";
 }
 
+/** A burn may have begun anywhere in its long span, so it is compared with this many of them, and at least a day. */
+const BASELINE_SPANS = 4;
+
+function baselineOf(
+  condition: WindowCondition | ObjectiveCondition,
+  { fired_at }: Alert,
+  window: TimeRange,
+  sent: TimeRange,
+): TimeRange {
+  if (condition.type === "objective")
+    return { from: sent.from - Math.max(DAY, BASELINE_SPANS * (window.to - window.from)), to: sent.from };
+  // The baseline ends where the trouble began, even if a silence has held the message back since.
+  const length = condition.window_minutes * MINUTE;
+  const began = Math.min(fired_at - length, sent.from);
+  return { from: began - Math.max(length, HOUR), to: began };
+}
+
 export function investigationOf(condition: AlertCondition, alert: Alert): AlertInvestigation {
-  const { covers, group, window, sent_from, fired_at } = alert;
+  const { covers, group, window, sent_from } = alert;
   if (covers === "failure" || !window) return { request: null, path: "/alerts" };
   const filters: Filters = { ...condition.filters, ...group };
 
@@ -59,10 +76,7 @@ export function investigationOf(condition: AlertCondition, alert: Alert): AlertI
     };
   }
 
-  // The baseline ends where the trouble began, even if a silence has held the message back since.
-  const length = condition.window_minutes * MINUTE;
-  const began = Math.min(fired_at - length, sent.from);
-  const baseline = periodOf({ from: began - Math.max(length, HOUR), to: began });
+  const baseline = periodOf(baselineOf(condition, alert, window, sent));
   const calls = whoseCalls(filters);
   const params = { baseline: "custom", baseline_from: baseline.from, baseline_to: baseline.to };
   return {

@@ -4,7 +4,7 @@ import { isAppError } from "@/lib/base/errors";
 import { DAY, toIso } from "@/lib/base/time-range";
 import type { RuleCheck } from "../check/readings";
 import { takeCheck } from "../check/take-check";
-import type { AlertCondition } from "../rules/condition";
+import type { RuleCondition } from "../rules/condition";
 import { conditionSchema } from "../rules/condition-schema";
 import { type Preview, previewSchema } from "../schemas";
 import { pastBudget } from "./past-budget";
@@ -14,7 +14,7 @@ import { type PastChecks, replay } from "./replay";
 /** Up to this many rows are quick to read one by one. */
 const FEW_ROWS = 50_000;
 
-async function pastChecks(condition: AlertCondition, now: number, fewRows: number): Promise<PastChecks> {
+async function pastChecks(condition: RuleCondition, now: number, fewRows: number): Promise<PastChecks> {
   if (condition.type === "budget") return pastBudget(condition, now - 7 * DAY, now);
   try {
     return await pastWindows(condition, now - 7 * DAY, now, fewRows);
@@ -34,7 +34,7 @@ function* thenNow(past: Iterable<RuleCheck>, current: RuleCheck): Generator<Rule
 }
 
 /** When a rule would have fired in the last week, by the rows and prices that are stored now. */
-export async function previewAt(condition: AlertCondition, now: number, fewRows: number = FEW_ROWS): Promise<Preview> {
+export async function previewAt(condition: RuleCondition, now: number, fewRows: number = FEW_ROWS): Promise<Preview> {
   const current = await takeCheck(condition, now);
   const { from, checks, notes } = await pastChecks(condition, now, fewRows);
   return { from: toIso(from), to: toIso(now), ...replay(condition, thenNow(checks, current)), notes };

@@ -15,6 +15,8 @@ export interface StoredAlert extends Alert {
   told: string[];
   /** Whether a silence kept its firing back, and nobody has been told since. */
   held: boolean;
+  /** Of an objective: the highest threshold that it has been said to burn at. */
+  told_threshold?: number;
 }
 
 export interface NewEvent {

@@ -4,10 +4,18 @@ import { keptFiltersSchema } from "@/lib/query/kept-filters-schema";
 import { METRICS } from "@/lib/query/metrics";
 import { dimensionSchema, metricSchema, timezoneSchema } from "@/lib/query/query-schema";
 import { defaultMinSample } from "../check/readings";
-import { type AlertCondition, DEFAULT_WARN_AT, MAX_GROUP_BY, MAX_WINDOW_MINUTES } from "./condition";
+import { DEFAULT_WARN_AT, MAX_GROUP_BY, MAX_WINDOW_MINUTES, type RuleCondition } from "./condition";
 
 /** Each event of the history holds a copy. */
 const MAX_FILTERS_LENGTH = 10_000;
+
+/** A transform that gives filters as they will be stored. */
+export function watchedFilters(filters: Filters, context: z.RefinementCtx): Filters {
+  const json = JSON.stringify(filters);
+  if (json.length > MAX_FILTERS_LENGTH)
+    context.addIssue(`are over ${MAX_FILTERS_LENGTH} characters. List fewer values`);
+  return JSON.parse(json) as Filters;
+}
 
 /** Each wrong name is given a suggestion, so a list is cut to where it is already too long before it is read. */
 const groupBySchema = z.preprocess(
@@ -20,9 +28,8 @@ const groupBySchema = z.preprocess(
 const scope = {
   filters: keptFiltersSchema
     .nullish()
-    .transform((given) => JSON.stringify(Object.fromEntries((given ?? []).map(({ field, ...rest }) => [field, rest]))))
-    .refine((json) => json.length <= MAX_FILTERS_LENGTH, `are over ${MAX_FILTERS_LENGTH} characters. List fewer values`)
-    .transform((json) => JSON.parse(json) as Filters),
+    .transform((given) => Object.fromEntries((given ?? []).map(({ field, ...rest }) => [field, rest])))
+    .transform(watchedFilters),
   group_by: groupBySchema.nullish().transform((given) => [...new Set(given)]),
 };
 
@@ -71,6 +78,6 @@ const budget = z.strictObject({
   ...scope,
 });
 
-export const conditionSchema: z.ZodType<AlertCondition> = z.discriminatedUnion("type", [threshold, presence, budget], {
+export const conditionSchema: z.ZodType<RuleCondition> = z.discriminatedUnion("type", [threshold, presence, budget], {
   error: "expected an object whose type is threshold, no_data, quota or budget",
 });

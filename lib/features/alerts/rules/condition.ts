@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { count } from "@/lib/base/reply-schemas";
 import { keptDimensionSchema, keptFiltersReplySchema, keptValueSchema } from "@/lib/query/kept-filters-schema";
+import { BOUNDED_FIGURES } from "@/lib/query/objective";
 import { metricSchema } from "@/lib/query/query-schema";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 
@@ -10,7 +11,7 @@ const scopeSchema = z.object({
 });
 type RuleScope = z.infer<typeof scopeSchema>;
 
-export const storedConditionSchema = z
+export const ruleConditionSchema = z
   .discriminatedUnion("type", [
     scopeSchema.extend({
       type: z.literal("threshold"),
@@ -31,10 +32,20 @@ export const storedConditionSchema = z
     }),
   ])
   .describe("As it was sent, with its defaults filled in.");
-export type AlertCondition = z.infer<typeof storedConditionSchema>;
+export type RuleCondition = z.infer<typeof ruleConditionSchema>;
+
+export const objectiveConditionSchema = scopeSchema.extend({
+  type: z.literal("objective"),
+  good: z.partialRecord(z.enum(BOUNDED_FIGURES), z.number()),
+  target: z.number(),
+  window: z.string(),
+});
+export type ObjectiveCondition = z.infer<typeof objectiveConditionSchema>;
+
+export type AlertCondition = RuleCondition | ObjectiveCondition;
 export type ThresholdCondition = Extract<AlertCondition, { type: "threshold" }>;
 export type BudgetCondition = Extract<AlertCondition, { type: "budget" }>;
-export type WindowCondition = Exclude<AlertCondition, BudgetCondition>;
+export type WindowCondition = Exclude<RuleCondition, BudgetCondition>;
 
 export const groupSchema = z
   .partialRecord(keptDimensionSchema, keptValueSchema)

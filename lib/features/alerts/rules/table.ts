@@ -31,13 +31,13 @@ export async function selectRule(id: string): Promise<AlertRule | null> {
   return rule ?? null;
 }
 
-/** Null if there are `most` already. */
+/** Null if there are `most` already. Objectives are counted apart from the rest. */
 export async function insertRule(id: string, fields: RuleFields, most: number): Promise<AlertRule | null> {
   const { name, condition, destination_ids, paused } = fields;
   const [rule] = await database.rows<AlertRule>(sql`
     INSERT INTO alert_rules (id, name, condition, destination_ids, paused, due_at)
     SELECT ${id}, ${name}, ${jsonb(condition)}, ${jsonb(destination_ids)}, ${paused}, ${fromNow(0)}
-    WHERE (SELECT count(*) FROM alert_rules) < ${most}
+    WHERE (SELECT count(*) FROM alert_rules WHERE (condition ->> 'type' = 'objective') = ${condition.type === "objective"}) < ${most}
     RETURNING ${RULE_COLUMNS}`);
   return rule ?? null;
 }

@@ -8,7 +8,7 @@ import { Sketch } from "@/lib/query/sketch";
 import type { DimensionValue } from "@/lib/trace/dimensions";
 import type { Partials } from "../../tally";
 import { selectColumns } from "../connection/client";
-import { fieldSql, signedMeasureSql, testSql, timesSql } from "../table/dialect";
+import { fieldSql, isOverSql, signedMeasureSql, testSql, timesSql } from "../table/dialect";
 import { countsByBinSql, countsByValueSql, fromTotalsSql, startSql, WITH_TOTALS } from "../table/totals";
 import { type Collected, collectedSql, setOfCollected } from "./distinct";
 import { type Counts, exactGroup } from "./exact-group";
@@ -51,11 +51,23 @@ function isWithinSql({ from, to }: TimeRange, { totals }: Piece): Sql {
 }
 
 export function pieceSql(view: View, aggregation: TimedAggregation, piece: Piece, isExact: boolean): Sql {
-  const { range, conditions, buckets, groupBy, only, measures, distributions, distinct, byOutcome } = aggregation;
+  const {
+    range,
+    conditions,
+    buckets,
+    groupBy,
+    bounds = [],
+    only,
+    measures,
+    distributions,
+    distinct,
+    byOutcome,
+  } = aggregation;
   const placed = !byOutcome ? timeSql(piece.totals) : isExact || distinct ? OUTCOME_TIME : roughOutcomeSql(range);
   const keys = [
     ...(buckets ? [bucketSql(placed, buckets)] : []),
     ...(only ? [rankSql(aggregation)] : groupBy.map(fieldSql)),
+    ...bounds.map(isOverSql),
   ];
   const countsSql = isExact ? countsByValueSql : countsByBinSql;
   const selected = [

@@ -51,13 +51,14 @@ function over(aggregation: TimedAggregation, { from, to }: Run): TimedAggregatio
 }
 
 function nameOf(aggregation: TimedAggregation): string {
-  const { range, buckets, conditions, groupBy, measures, distributions, distinct, only } = aggregation;
+  const { range, buckets, conditions, groupBy, bounds, measures, distributions, distinct, only } = aggregation;
   const question = JSON.stringify([
     range,
     buckets?.starts,
     buckets?.slots,
     conditions,
     groupBy,
+    bounds,
     measures,
     distributions,
     distinct,

@@ -10,8 +10,9 @@ export interface Piece {
 }
 
 /** The smallest totals of each grain that can answer a question, longest first. Each of their rows must lie within one bucket. */
-export function totalsFor({ groupBy, conditions, buckets, range, byOutcome, distinct }: TimedAggregation): Totals[] {
-  if (byOutcome || distinct) return [];
+export function totalsFor(aggregation: TimedAggregation): Totals[] {
+  const { groupBy, bounds, conditions, buckets, range, byOutcome, distinct } = aggregation;
+  if (byOutcome || distinct || bounds?.length) return [];
   const fields = [...groupBy, ...conditions.map(({ field }) => field)] as RollupDimension[];
   const cuts = buckets?.starts.filter((start) => start > range.from) ?? [];
   const usable = TOTALS.filter(

@@ -42,7 +42,7 @@ const CLICKHOUSE: Dialect = {
 };
 
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(CLICKHOUSE);
-export const { signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(CLICKHOUSE);
+export const { signedMeasureSql, sampleSql, isOverSql, rowTotalsSql } = measuresIn(CLICKHOUSE);
 export const { isTargetRowSql } = targetsIn(CLICKHOUSE);
 export const { tracesSql } = runsIn(CLICKHOUSE);
 export const { sortedSql, orderSql, followsSql, isAfterPlaceSql, countKeySql } = listsIn(CLICKHOUSE);

@@ -57,9 +57,9 @@ export class SlicedAggregation {
     private readonly aggregation: TimedAggregation,
     private readonly makeRoom: (groups: number) => Promise<void>,
   ) {
-    const { conditions, groupBy, measures, distributions, distinct, only } = aggregation;
+    const { conditions, groupBy, bounds, measures, distributions, distinct, only } = aggregation;
     this.total = new Tally(aggregation);
-    this.name = JSON.stringify([conditions, groupBy, measures, distributions, distinct, only]);
+    this.name = JSON.stringify([conditions, groupBy, bounds, measures, distributions, distinct, only]);
   }
 
   totals(): GroupTotals[] {

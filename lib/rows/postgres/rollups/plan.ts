@@ -18,10 +18,10 @@ export interface Plan {
 /** How many times less work it must be to read past a range's end. Hours of raw rows can be kept, and that reading cannot. */
 const SURPLUS_GAIN = 4;
 
-type Question = Pick<Aggregation, "groupBy" | "conditions" | "distinct">;
+type Question = Pick<Aggregation, "groupBy" | "bounds" | "conditions" | "distinct">;
 
-function coveringOf({ groupBy, conditions, distinct }: Question): Rollup[] {
-  if (distinct) return [];
+function coveringOf({ groupBy, bounds, conditions, distinct }: Question): Rollup[] {
+  if (distinct || bounds?.length) return [];
   const fields = [...groupBy, ...conditions.map(({ field }) => field)] as RollupDimension[];
   const covering = ROLLUPS.filter(({ set }) => fields.every((field) => set.dimensions.includes(field)));
   // A plan's rollup rows must all lack the same pending rows.

@@ -39,7 +39,7 @@ const POSTGRES: Dialect = {
 };
 
 export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(POSTGRES);
-export const { measureSql, signedMeasureSql, sampleSql, rowTotalsSql } = measuresIn(POSTGRES);
+export const { measureSql, signedMeasureSql, sampleSql, isOverSql, rowTotalsSql } = measuresIn(POSTGRES);
 export const { isTargetSql, isPassOfTargetSql, isTargetRowSql } = targetsIn(POSTGRES);
 export const { tracesSql } = runsIn(POSTGRES);
 export const { sortedSql, orderSql, followsSql, isAfterPlaceSql, countKeySql } = listsIn(POSTGRES);

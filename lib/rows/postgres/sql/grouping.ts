@@ -3,7 +3,7 @@ import type { GroupTotals } from "@/lib/query/aggregation";
 import type { TimedAggregation } from "@/lib/query/by-outcome";
 import { fieldType } from "@/lib/query/filters";
 import type { Dimension, DimensionValue } from "@/lib/trace/dimensions";
-import { fieldSql } from "./dialect";
+import { fieldSql, isOverSql } from "./dialect";
 import { OUTCOME_TIME } from "./outcome-time";
 
 /** How rows are split into buckets and groups: expressions to group by, a join that they may need, and how to read them back. */
@@ -36,10 +36,10 @@ function winnersJoin(groupBy: Dimension[], winners: DimensionValue[][]): Sql {
 }
 
 export function groupingOf(aggregation: TimedAggregation): Grouping {
-  const { groupBy, only } = aggregation;
+  const { groupBy, bounds = [], only } = aggregation;
   const bucket = bucketSql(aggregation);
   return {
-    keys: [...bucket, ...(only ? [sql`winner.rank`] : groupBy.map(fieldSql))],
+    keys: [...bucket, ...(only ? [sql`winner.rank`] : groupBy.map(fieldSql)), ...bounds.map(isOverSql)],
     join: only ? winnersJoin(groupBy, only) : empty,
     read(keys) {
       const group = keys.slice(bucket.length);
