@@ -23,7 +23,8 @@ const FEATURE_TESTS = [
 const FEATURE_SAMPLES = {
   "lib/rows/calls/calls": "moved or erased: seed 1|comes days late|no commit listed",
   "lib/features/prices/prices": "a custom price overrides|stored costs follow",
-  "lib/features/retention/erasures": "no table holds its name|closed lines stand and are listed",
+  "lib/features/retention/erasures":
+    "no table holds its name|closed lines stand and are listed|no table with the id|credits no closed",
   "lib/features/explore/rows": "a sample is of",
   "lib/features/alerts/alerts": "one message on firing|600 s fire",
   "lib/features/objectives/objectives": "one message when it burns",

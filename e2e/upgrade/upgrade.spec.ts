@@ -5,7 +5,7 @@ import { mergeTests } from "@playwright/test";
 import pg from "pg";
 import { startEmbedded } from "@/lib/db/embedded/start-embedded";
 import { readMigrations } from "@/lib/db/migration/read-migrations";
-import { makeEmptyDataFolder } from "@/lib/db/testing/empty-database";
+import { makeEmptyDataFolder, runSql } from "@/lib/db/testing/empty-database";
 import { checkBackup, migrationsOf, restoreDatabase } from "@/lib/features/backup";
 import { succeed } from "../backup/command";
 import { expect, test as launcherTest } from "../launcher/fixtures";
@@ -84,9 +84,22 @@ for (const release of releases()) {
     test.slow();
     const env = { DATABASE_URL: postgres.url, TOKENSCOPE_DATA_DIR: scratch };
     await putBack(postgres.url, release);
+    await runSql(
+      postgres.url,
+      `UPDATE traces SET metadata = jsonb_build_object('userId', tenant) WHERE id LIKE 'call-%'`,
+    );
     await killAtInsert(postgres.url, env, "_prisma_migrations", 7);
     await killAtInsert(postgres.url, env, "rollups", 2);
     await expectAnswers((await start({ env })).url, release);
+    expect(
+      await runSql(
+        postgres.url,
+        "SELECT user_id, count(*)::int FROM traces WHERE id LIKE 'call-%' GROUP BY 1 ORDER BY 1",
+      ),
+    ).toEqual([
+      { user_id: "acme", count: 400 },
+      { user_id: "globex", count: 800 },
+    ]);
   });
 
   test(`a backup of ${release} is restored to a server, whole`, async ({ postgres, start, scratch }) => {

@@ -91,7 +91,7 @@ async function write<Result>(
   }
 }
 
-/** During a move a tenant's rows go at once. The rest waits for its end, when only one store has anything on disk. */
+/** During a move a tenant's or a user's rows go at once. The rest waits for its end, when only one store has anything on disk. */
 async function erase(owner: Owner, limit: number, mark: string | null = null): Promise<ErasureStep> {
   const isMoving = async (): Promise<boolean> => (await readPlacement()).isMoving;
   if (mark !== null && (await isMoving())) return { rows: 0, mark: ROWS_GONE, next: "later" };

@@ -11,6 +11,7 @@ export interface Expiry {
   horizon: number;
   lost_before: number;
   lifts: number;
+  has_sums: boolean;
 }
 
 /** A UTC day that expired, and has been sent rows since the horizon was lifted. */
@@ -43,7 +44,7 @@ function fullest(sendings: GroupTotals[][]): GroupTotals[] {
 }
 
 /**
- * Adds the rows that have expired to those that `retained` gives, so that retention changes no statement.
+ * Adds the rows that have expired, and erased users' billed rows, to those that `retained` gives, so that no statement changes.
  * Once the horizon is lifted the same calls can come again, and their ids are gone: such a day counts its fullest sending.
  */
 export function withExpiredUsage(confinement: Confinement, expiry: Expiry, usage: Usage): Aggregator {
@@ -70,7 +71,7 @@ export function withExpiredUsage(confinement: Confinement, expiry: Expiry, usage
   }
 
   return async (aggregation) => {
-    if (expiry.horizon === NO_HORIZON && expiry.lifts === 0) return retained(aggregation);
+    if (expiry.horizon === NO_HORIZON && !expiry.has_sums) return retained(aggregation);
     const parts: GroupTotals[][] = [];
     let { from } = aggregation.range;
     const upTo = (end: number): Aggregation => {

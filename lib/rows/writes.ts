@@ -1,7 +1,9 @@
 import { isAppError } from "@/lib/base/errors";
+import type { TimeRange } from "@/lib/base/time-range";
 import type { CallField } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
 import type { SpanLink, SpanNode, StoredSpans } from "@/lib/trace/span-nodes";
+import { ID_KEYS } from "@/lib/trace/user-and-session";
 
 export type RowIdentity = Pick<StoredRow, "id" | "retry_count">;
 export type RowPlace = RowIdentity & Pick<StoredRow, "timestamp">;
@@ -59,17 +61,43 @@ export const isExpired = (outcome: WriteOutcome): outcome is Expired =>
 export const isStalePrices = (error: unknown): boolean => isAppError(error) && error.code === "prices_changed";
 export const isOvertaken = (error: unknown): boolean => isAppError(error) && error.code === "rows_changed";
 
-/** A tenant of null stands for the rows that have none. */
-export type Owner = { tenant: string | null } | { importIds: string[] } | { simulated: true };
+export interface ErasedUser {
+  user: string;
+  /** Default: every tenant. */
+  ofTenant?: string | null;
+  /** The user's rows in these ranges leave their costs behind as sums, as expired rows do. */
+  billed: TimeRange[];
+  /** The same for all the steps of one erasure, and for no other. */
+  erasureId: string;
+}
 
-export function owns(owner: Owner, row: StoredRow): boolean {
-  if ("simulated" in owner) return row.simulated;
-  return "importIds" in owner ? owner.importIds.some((id) => id === row.import_id) : row.tenant === owner.tenant;
+/** One whose name must leave the store with its rows. A tenant of null stands for the rows that have none. */
+export type NamedOwner = { tenant: string | null } | ErasedUser;
+export type Owner = NamedOwner | { importIds: string[] } | { simulated: true };
+
+export const isNamed = (owner: Owner): owner is NamedOwner => "tenant" in owner || "user" in owner;
+
+/** Another user's row stays, and loses only the metadata that names this one. */
+function withoutUser({ user, ofTenant }: ErasedUser, row: StoredRow): StoredRow | null {
+  if (ofTenant !== undefined && row.tenant !== ofTenant) return row;
+  if (row.user_id === user) return null;
+  const entries = Object.entries(row.metadata ?? {});
+  const kept = entries.filter(([key, value]) => !ID_KEYS.user_id.includes(key) || String(value) !== user);
+  if (kept.length === entries.length) return row;
+  return row.user_id === null ? null : { ...row, metadata: kept.length > 0 ? Object.fromEntries(kept) : null };
+}
+
+/** What erasing the owner leaves of a row. */
+export function without(owner: Owner, row: StoredRow): StoredRow | null {
+  if ("user" in owner) return withoutUser(owner, row);
+  if ("simulated" in owner) return row.simulated ? null : row;
+  const isOwn = "importIds" in owner ? owner.importIds.some((id) => id === row.import_id) : row.tenant === owner.tenant;
+  return isOwn ? null : row;
 }
 
 export interface ErasureStep {
   rows: number;
-  /** Set once a tenant's rows are gone. Those that it sends afterwards stay, so that its erasure ends. */
+  /** Set once a tenant's or a user's rows are gone. Those that it sends afterwards stay, so that its erasure ends. */
   mark: string | null;
   next: "now" | "later" | "done";
 }

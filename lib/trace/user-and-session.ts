@@ -1,5 +1,6 @@
 // How a row's user and session follow from its metadata. The migration that added the two fields does the same to the rows
 // that it found, and ClickHouse to those that it had, so a row gives the same figures whenever it was sent.
+import type { Dimension } from "./dimensions";
 import { MASK, maskSecrets } from "./mask";
 import type { TraceRow } from "./row";
 import { isLongerThan, MAX_TEXT_LENGTH } from "./text";
@@ -21,6 +22,9 @@ export const ID_KEYS: Record<PersonalField, readonly string[]> = {
     "gen_ai.conversation.id", "thread_id", "threadId", "session",
   ],
 };
+
+/** Wherever a row, a filter or a group can name a user. */
+export const USER_DIMENSIONS: Dimension[] = ["user_id", ...ID_KEYS.user_id.map((key) => `metadata.${key}` as const)];
 
 /** As ids, these would make one user of all who have none. */
 export const NOT_IDS: readonly string[] = ["true", "false", "null", "None", "undefined"];

@@ -21,7 +21,7 @@ import { createDestination, editDestination, removeDestination, testDestination 
 import { diagnosisLabel } from "./explain/diagnosis-text";
 import { explainNextAlert } from "./explain/explain";
 import { listFiring, listHistory } from "./history/endpoints";
-import { forgetTenantAlerts } from "./history/forget-tenant";
+import { forgetTenantAlerts } from "./history/forget-erased";
 import { pruneHistory } from "./history/prune";
 import { alertingJobs } from "./jobs";
 import { previewAt, previewRule } from "./preview/preview-rule";

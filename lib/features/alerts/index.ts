@@ -12,7 +12,7 @@ import { previewRule } from "./preview/preview-rule";
 import { createRule, editRule, findRule, listRules, removeRule } from "./rules/endpoints";
 import { createSilence, endSilence, listSilences } from "./silences/endpoints";
 
-export { forgetTenantAlerts } from "./history/forget-tenant";
+export { forgetTenantAlerts, forgetUserAlerts } from "./history/forget-erased";
 export { selectDestinationNames } from "./destinations/table";
 export { watchedFilters } from "./rules/condition-schema";
 export { editVerb, objectiveRules } from "./rules/keep-rules";

@@ -53,7 +53,7 @@ export async function drawUpOpen(
     parts.push(await outstanding(month, await usageEntries(month, groups), billed, await erasedIn(month, billed)));
   }
   const warnings = ledger.isRepricing ? ["Rows are being repriced, so these amounts may still change."] : [];
-  if (ledger.isErasing) warnings.push("A tenant is being erased, so these amounts may still change.");
+  if (ledger.isErasing) warnings.push("A tenant or a user is being erased, so these amounts may still change.");
   const demo = await readDemo(ledger, period, filters);
   return { entries: inOrder(parts), adjustments: [], demo, warnings };
 }

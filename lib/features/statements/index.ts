@@ -3,7 +3,7 @@ import { closeStatement, listStatements, readStatement, reopenStatement } from "
 
 export { listMonths } from "./list-months";
 export { NO_TENANT } from "./schemas";
-export { lockStatements, markErased, monthsThatBill } from "./tables/closed-months";
+export { lockStatements, markErased, monthsThatBill, selectClosed } from "./tables/closed-months";
 export { unbilledOf } from "./unbilled";
 
 export const statements = {

@@ -23,6 +23,8 @@ import {
 const START = Date.UTC(2025, 2, 10);
 const SUMS = { range: { from: 0, to: START + 9 * DAY }, conditions: [], groupBy: [], distributions: [] };
 
+const USER = { user: "42", billed: [], erasureId: "e" };
+
 const row = (id: string, more: Partial<StoredRow> = {}): StoredRow => ({
   ...blankDraft().row,
   ...UNPRICED,
@@ -265,12 +267,34 @@ export function testWrites(store: RowStore, maintenance: StoreMaintenance, empty
   test.each<[Owner, Partial<StoredRow>]>([
     [{ tenant: "b" }, { tenant: "b" }],
     [{ tenant: null }, { tenant: null }],
+    [USER, { user_id: "42" }],
+    [USER, { metadata: { endUser: 42 } }],
     [{ importIds: ["i", "j"] }, { import_id: "j" }],
     [{ simulated: true }, { simulated: true }],
   ])("erasing %j takes those rows and their totals, and no others", async (owner, mark) => {
     await append([row("stays"), ...["p", "q", "r"].map((id) => row(id, mark))]);
     await keepUp();
     expect([await eraseAll(owner), await storedIds(), await cost()]).toEqual([3, ["stays"], 1]);
+  });
+
+  test("erasing a user of one tenant spares a namesake, and takes only its id from another user's row", async () => {
+    const naming = { user_id: "7", metadata: { user: "42", seats: 42 } };
+    const spared = [row("namesake", { user_id: "42", tenant: "b" }), row("other", { ...naming, tenant: null })];
+    await append([...spared, row("own", { user_id: "42" }), row("shared", naming)]);
+    expect(await eraseAll({ ...USER, ofTenant: "a" })).toBe(1);
+    expect(await stored()).toEqual([...spared, row("shared", { user_id: "7", metadata: { seats: 42 } })]);
+  });
+
+  test("an erased user's billed rows count once for statements, through expiry and a lift, and for nothing else", async () => {
+    const own = [0, 1, 1, 1, 2].map((day, at) => row(`r${at}`, { user_id: "42", timestamp: START + day * DAY }));
+    await append([...own, row("stays", { timestamp: START + DAY })]);
+    const user = { ...USER, billed: [{ from: START, to: START + 2 * DAY }] };
+    await Promise.all([eraseAll(user), eraseAll(user)]);
+    expect([await cost(), await billed(), await billed({ tenant: "b" })]).toEqual([1, 5, 0]);
+    await advance(START + DAY);
+    await expireAll();
+    await store.fence({ liftTo: 0 });
+    expect([(await store.fence()).lifts, await billed()]).toEqual([1, 5]);
   });
 
   test("two erasures at once leave no row of any day", async () => {

@@ -4,7 +4,7 @@ import { isEmbedded } from "@/lib/db/is-embedded";
 import { database, inTransaction } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { erasing } from "@/lib/features/retention/erasures/erasing";
-import { insertErasure, selectErasures } from "@/lib/features/retention/erasures/table";
+import { erasedBy, insertErasure, selectErasures } from "@/lib/features/retention/erasures/table";
 import { UNPRICED } from "@/lib/pricing/unpriced";
 import { blankDraft } from "@/lib/trace/draft";
 import { rows } from "../at-home";
@@ -244,21 +244,28 @@ test("the pause of a command that has died runs out, and moving to the home give
   await expectRowsIn(from);
 });
 
-test("an erasure ends after the move, with nothing of the tenant in either store", async () => {
-  await append([row("secret 1", { tenant: "gone" }), row("secret 2", { tenant: "gone" })]);
+test("erasures end after the move, with nothing of the tenant or the user in either store", async () => {
+  await append([
+    row("secret 1", { tenant: "gone" }),
+    row("secret 2", { tenant: "gone" }),
+    row("secret 3", { user_id: "gone" }),
+  ]);
   const job = erasing();
   let id;
-  const isFinished = async () => (await selectErasures())[0].finished_at !== null;
+  const isFinished = async () => (await selectErasures()).every(({ finished_at }) => finished_at !== null);
   async function onProgress({ phase }) {
     if (phase !== "checking" || id) return;
-    ({ id } = await insertErasure("gone", 2));
-    for (let steps = 0; steps < 3; steps++) await job.step();
-    expect([await rows.tenants(UNCONFINED), await isFinished()]).toEqual([["a"], false]);
+    ({ id } = await insertErasure(erasedBy({ tenant: "gone" }), 2));
+    await insertErasure(erasedBy({ user_id: "gone" }), 1);
+    for (let steps = 0; steps < 6; steps++) await job.step();
+    expect(await rows.find(UNCONFINED, { anyId: "secret 3" })).toEqual([]);
+    expect((await selectErasures()).map(({ finished_at }) => finished_at)).toEqual([null, null]);
+    expect(await rows.tenants(UNCONFINED)).toEqual(["a"]);
   }
   await moveRows(to, { onProgress });
   await stepUntil(job, isFinished);
   const { all } = (await shippedView()).table;
-  expect(await selectNamed(sql`SELECT id FROM ${all} WHERE tenant = 'gone'`)).toEqual([]);
+  expect(await selectNamed(sql`SELECT id FROM ${all} WHERE tenant = 'gone' OR user_id = 'gone'`)).toEqual([]);
   await expectRowsIn("clickhouse");
 });
 

@@ -5,6 +5,8 @@ import { type Condition, fieldType, type FilterField, isCallTime } from "@/lib/q
 import type { SummedField } from "@/lib/query/measures";
 import { type DimensionValue, metadataKey } from "@/lib/trace/dimensions";
 import { NANOS_PER_USD } from "@/lib/trace/row";
+import { USER_DIMENSIONS } from "@/lib/trace/user-and-session";
+import type { ErasedUser } from "../writes";
 import type { Dialect } from "./dialect";
 
 export const IS_UNPRICED_SQL: Sql = sql`(unpriced_items IS NOT NULL OR cost_nanos IS NULL AND
@@ -44,6 +46,8 @@ export interface ConditionCompiler {
   testSql(conditions: Condition[]): Sql;
   rangeSql(range: TimeRange): Sql;
   selectionSql(selection: Selection): Sql;
+  /** Whether a row names the user, in its field or its metadata. */
+  namesUserSql(user: ErasedUser): Sql;
 }
 
 export function conditionsIn(dialect: Dialect): ConditionCompiler {
@@ -85,5 +89,10 @@ export function conditionsIn(dialect: Dialect): ConditionCompiler {
   const rangeSql = ({ from, to }: TimeRange): Sql =>
     sql`("timestamp" >= ${dialect.instant(from)} AND "timestamp" < ${dialect.instant(to)})`;
   const selectionSql = ({ range, conditions }: Selection): Sql => allOf([rangeSql(range), testSql(conditions)]);
-  return { fieldSql, testSql, rangeSql, selectionSql };
+  const namesUserSql = ({ user, ofTenant }: ErasedUser): Sql =>
+    allOf([
+      ...(ofTenant === undefined ? [] : [isAmong("tenant", [ofTenant])]),
+      anyOf(USER_DIMENSIONS.map((field) => isAmong(field, [user]))),
+    ]);
+  return { fieldSql, testSql, rangeSql, selectionSql, namesUserSql };
 }

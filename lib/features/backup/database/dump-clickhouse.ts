@@ -25,11 +25,15 @@ export class Overtaken extends SetupError {
 
 const BATCH_CHARACTERS = 500_000;
 
-/** Differs once a change to the rows has begun that the tables would not take up again. `moves` also counts dropped days. */
+/**
+ * Differs once a change to the rows has begun that the tables would not take up again. `moves` also counts dropped days.
+ * The sums are those of erased users' billed rows, which would be in neither the tables nor ClickHouse.
+ */
 const BEGUN = `
   SELECT json_build_array(
     (SELECT home || table_id FROM row_store), (SELECT moves FROM row_moves), (SELECT lifts FROM retention),
     (SELECT max(id) FROM repricings), (SELECT max(started_at) AT TIME ZONE 'UTC' FROM erasures),
+    (SELECT sum(requests) FROM expired_usage WHERE lifts < 0),
     (SELECT md5(string_agg(id, ' ' ORDER BY id)) FROM imports WHERE state IN ('unfinished', 'finished'))
   )::text AS begun, (SELECT (extract(epoch FROM summed_before) * 1000)::float8 FROM retention) AS summed_before`;
 

@@ -1,4 +1,4 @@
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { ask } from "@/lib/base/testing/ask";
 import { toIso } from "@/lib/base/time-range";
 import { prisma } from "@/lib/db/client";
@@ -27,6 +27,7 @@ import { addEarlyTotals, rollUpPending } from "@/lib/rows/postgres/rollups/roll-
 import { expectAgreement } from "@/lib/rows/postgres/rollups/testing/expect-agreement";
 import { DURATION, randomTraffic, START } from "@/lib/rows/postgres/rollups/testing/random-traffic";
 import { keepLinks } from "@/lib/rows/postgres/write/span-links";
+import { inSlicesOf } from "@/lib/rows/testing/small-slices";
 import { countStored, storedRows } from "@/lib/rows/testing/stored-rows";
 import { findErasure, listErasures, previewErasure, startErasure } from "./endpoints";
 import { erasing } from "./erasing";
@@ -287,4 +288,108 @@ test("closed lines stand and are listed, with no credit, and other tenants are s
     expect((await wholeStatement(UNCONFINED, { month: "2025-04" })).lines).toMatchObject(late);
   }
   await expect(reopenMonth("2025-03")).rejects.toMatchObject({ status: 409, code: "rows_erased" });
+});
+
+describe("a user's erasure", () => {
+  const startFor = (user_id, more = {}) => ask(startErasure, { user_id, confirm: user_id, ...more });
+  const condition = { type: "threshold", metric: "requests", threshold: 1, window_minutes: 15 };
+  const rule = (name, more) => ask(createRule, { name, condition: { ...condition, ...more }, destination_ids: [] });
+  const storedRule = ({ id }) => prisma().alertRule.findUnique({ where: { id } });
+  beforeEach(() => database.execute(sql`TRUNCATE alert_rules, alert_events CASCADE`));
+
+  test("needs the id twice, and joins only one of the same tenants", async () => {
+    for (const [body, field] of [
+      [{ confirm: null }, "tenant"],
+      [{ user_id: "", confirm: "" }, "user_id"],
+      [{ user_id: null, tenant: "a", confirm: "a" }, "user_id"],
+      [{ user_id: "42", tenant: "a", confirm: "a" }, "confirm"],
+    ])
+      await expect(ask(startErasure, body)).rejects.toMatchObject({
+        status: 400,
+        message: expect.stringContaining(field),
+      });
+    const ids = [];
+    for (const more of [{}, {}, { tenant: null }, { tenant: "a" }]) ids.push((await startFor("42", more)).id);
+    ids.push((await start("a")).id);
+    expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 0, 2, 3, 4]);
+  });
+
+  test("leaves no table with the id", async () => {
+    const user_id = "leaver-77";
+    const call = { tenant: "acme", timestamp: START - 1 };
+    const own = [
+      { ...call, user_id },
+      { ...call, metadata: { userId: user_id } },
+    ];
+    await post([...own, ...own, { ...call, user_id: "stayer" }, { ...call, user_id: "stayer" }]);
+    await keepLinks(database, [{ id: "link", parent_id: null, timestamp: START, user_id }]);
+    await rule("Busy", { group_by: ["user_id"] });
+    const watch = await rule(`Watch ${user_id}`, { filters: { "metadata.userId": user_id } });
+    await ask(createSilence, { group: { user_id }, ends_at: "now+1h", reason: "Leaving" });
+    await ask(createBoard, { title: `About ${user_id}`, defaults: { filters: { user_id } } });
+    await ask(saveView, { title: "Costs", url: `/cost?user_id=${user_id}` });
+    await ask(saveIncident, { title: "Slow", from: toIso(START - 1000), to: toIso(START), filters: { user_id } });
+    await prisma().alertRule.updateMany({ data: { due_at: new Date(0) } });
+    for (let left = 2; left > 0; left--) await evaluateNextRule(START);
+    // prettier-ignore
+    expect(await tablesThatHold(user_id)).toEqual([
+      "alert_events", "alert_rules", "alert_silences", "alert_states", "audit_log", "boards", "incidents", "saved_views",
+      "span_links", ...(ARE_ROWS_IN_CLICKHOUSE ? [] : ["traces"]),
+    ]);
+    expect(await ask(previewErasure, { user_id })).toMatchObject({
+      rows: 4,
+      mentions: { rules: 1, dashboards: 1, views: 1, incidents: 1, keys: 0, people: 0 },
+    });
+
+    const erasure = await startFor(user_id);
+    await complete(erasure);
+    expect(await tablesThatHold(user_id)).toEqual([]);
+    const alias = `erased-${erasure.id.slice(0, 8)}`;
+    expect(await ask(findErasure, { id: erasure.id })).toMatchObject({ user_id: alias, rows_erased: 4, warnings: [] });
+    expect(await storedRule(watch)).toMatchObject({ name: `Watch ${alias}`, paused: true });
+    expect((await ask(listFiring)).alerts.map(({ group }) => group)).toEqual([{ user_id: "stayer" }]);
+  });
+
+  test("in one tenant leaves a namesake's rows and rules", async () => {
+    await post(["a", "b", "b"].map((tenant) => ({ tenant, user_id: "42" })));
+    const rules = [];
+    for (const tenant of ["a", "b"]) rules.push(await rule("Busy", { filters: { tenant, user_id: "42" } }));
+    expect(await ask(previewErasure, { user_id: "42", tenant: "a" })).toMatchObject({
+      ...{ rows: 1, mentions: { rules: 1 } },
+      user_tenants: [
+        { tenant: "b", rows: 2 },
+        { tenant: "a", rows: 1 },
+      ],
+    });
+    await complete(await startFor("42", { tenant: "a" }));
+    expect(await storedRows()).toMatchObject([{ tenant: "b" }, { tenant: "b" }]);
+    expect(await Promise.all(rules.map(storedRule))).toMatchObject([{ paused: true }, { paused: false }]);
+  });
+
+  test("credits no closed month, which is still adjusted and can be reopened, and takes its cost from an open one", async () => {
+    const paid = (user_id, day) => ({ tenant: "acme", user_id, timestamp: `2025-${day}`, cost_usd: 1 });
+    await post([paid("42", "03-10"), paid("42", "03-11"), paid("7", "03-11"), paid("42", "04-02"), paid("7", "04-02")]);
+    await closeMonth("2025-03", { timezone: "Asia/Kolkata" });
+    const statement = (month) => wholeStatement(UNCONFINED, { month });
+    const { lines } = await statement("2025-03");
+    expect(await ask(previewErasure, { user_id: "42" })).toMatchObject({ unbilled_usd: 1, closed_months: ["2025-03"] });
+
+    const erasure = await startFor("42");
+    await expect(closeMonth("2025-04", { timezone: "Asia/Kolkata" })).rejects.toMatchObject({ code: "erasing" });
+    await stepUntil(erasing(1), async () => {
+      expect(await statement("2025-03")).toMatchObject({ lines, adjustments: [] });
+      return isFinished(erasure);
+    });
+    expect((await statement("2025-04")).totals.total_usd).toBe("1.000000000");
+    await post([paid("7", "03-12")]);
+    expect((await statement("2025-03")).adjustments).toMatchObject([{ amount_usd: "1.000000000" }]);
+    await reopenMonth("2025-03");
+    expect((await statement("2025-03")).totals.total_usd).toBe("4.000000000");
+  });
+
+  test("finds its rows in every slice of a large store", async () => {
+    await post(Array.from({ length: 40 }, (_, n) => ({ user_id: n % 3 ? "42" : "7", timestamp: START + (n >> 2) })));
+    await inSlicesOf(7, async () => complete(await startFor("42"), 3));
+    expect((await storedRows()).map(({ user_id }) => user_id)).toEqual(Array(14).fill("7"));
+  });
 });

@@ -1,22 +1,20 @@
 import { z } from "zod";
 import { endpoint, Reply } from "@/lib/base/endpoint";
 import { AppError } from "@/lib/base/errors";
-import { DAY, toIso } from "@/lib/base/time-range";
+import { toIso } from "@/lib/base/time-range";
 import { recordAudit } from "@/lib/features/audit";
-import { monthsThatBill, NO_TENANT, unbilledOf } from "@/lib/features/statements";
+import { monthsThatBill, unbilledOf } from "@/lib/features/statements";
 import { checkTenant, similarTenants } from "@/lib/features/tenants";
 import { confinementOf } from "@/lib/rows";
 import { countLoss } from "../count-loss";
 import type { Loss } from "../schemas";
+import { billingOfUser, conditionsOf, everyDay, hasNamesake, tenantsOfUser, userMentioned } from "./erased-user";
+import { auditSubject } from "./erasing";
 import { type Erasure, erasurePreviewSchema, erasureSchema, erasureTargetSchema, newErasureSchema } from "./schemas";
-import { insertErasure, selectErasures, type StoredErasure } from "./table";
-import { selectMentions } from "./tenant-mentions";
+import { type Erased, erasedBy, insertErasure, selectErasures, type StoredErasure } from "./table";
+import { selectMentions } from "./mentions";
 
-/** A row may be dated a day ahead. Whole days are read from the rollups alone. */
-function lossOf(tenant: string | null): Promise<Loss> {
-  const to = (Math.ceil(Date.now() / DAY) + 1) * DAY;
-  return countLoss({ range: { from: 0, to }, conditions: [{ field: "tenant", in: [tenant] }] });
-}
+const lossOf = (erased: Erased): Promise<Loss> => countLoss({ range: everyDay(), conditions: conditionsOf(erased) });
 
 function present({ started_at, finished_at, ...erasure }: StoredErasure): Erasure {
   const matchedNothing = erasure.rows_erased === 0 && (erasure.rows_total ?? (finished_at === null ? null : 0)) === 0;
@@ -54,35 +52,46 @@ export const previewErasure = endpoint({
   route: "POST /api/v1/erasures/preview",
   access: "admin",
   onlyReads: true,
-  summary: "Count a tenant's rows, what is unbilled of them, and what else names it.",
+  summary: "Count a tenant's or a user's rows, what is unbilled of them, and what else names it.",
   body: erasureTargetSchema,
   reply: erasurePreviewSchema,
-  async handle({ caller, body: { tenant } }) {
-    const confinement = confinementOf(caller);
+  async handle({ caller, body }) {
+    const [confinement, erased] = [confinementOf(caller), erasedBy(body)];
+    const { tenant, user_id } = erased;
     await checkTenant(confinement, tenant);
+    const common = {
+      ...erased,
+      ...(await lossOf(erased)),
+      similar_tenants: tenant === null ? [] : await similarTenants(confinement, tenant),
+    };
+    if (user_id !== null) {
+      const user_tenants = await tenantsOfUser(user_id);
+      const mentioned = userMentioned(user_id, erased, hasNamesake(erased, user_tenants));
+      return { ...common, user_tenants, ...(await billingOfUser(erased)), ...(await selectMentions(mentioned)) };
+    }
     return {
-      tenant,
-      ...(await lossOf(tenant)),
+      ...common,
+      user_tenants: [],
       unbilled_usd: await unbilledOf(tenant),
       closed_months: await monthsThatBill(tenant),
-      ...(await selectMentions(tenant)),
-      similar_tenants: tenant === null ? [] : await similarTenants(confinement, tenant),
+      ...(await selectMentions(tenant === null ? null : { tenant })),
     };
   },
 });
 
-/** Queues the work, or gives the erasure of this tenant that is already under way. */
+/** Queues the work, or gives the same erasure if it is already under way. */
 export const startErasure = endpoint({
   route: "POST /api/v1/erasures",
   access: "admin",
-  summary: "Start erasing one tenant, or the rows with none.",
+  summary: "Start erasing one tenant, the rows with none, or one user.",
   body: newErasureSchema,
   reply: erasureSchema,
-  async handle({ caller, body: { tenant } }) {
-    await checkTenant(confinementOf(caller), tenant);
-    const { rows } = await lossOf(tenant);
-    const { id, isNew } = await insertErasure(tenant, rows);
-    if (isNew) await recordAudit({ action: "erasure.started", subject: tenant ?? NO_TENANT, details: { id, rows } });
+  async handle({ caller, body }) {
+    const erased = erasedBy(body);
+    await checkTenant(confinementOf(caller), erased.tenant);
+    const { rows } = await lossOf(erased);
+    const { id, isNew } = await insertErasure(erased, rows);
+    if (isNew) await recordAudit({ action: "erasure.started", subject: auditSubject(erased), details: { id, rows } });
     return new Reply(await requireErasure(id), { status: 202, headers: { location: `/api/v1/erasures/${id}` } });
   },
 });

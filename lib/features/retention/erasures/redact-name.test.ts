@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createRedactor } from "./redact-name";
+import { createRedactor, tenantNaming, userNaming } from "./redact-name";
 
-const { prose, address, document } = createRedactor("acme", "gone", ["acme-2", "acme labs", "birch"]);
+const { prose, address, document } = createRedactor(tenantNaming("acme", ["acme-2", "acme labs", "birch"]), "gone");
 
 test.each([
   ["Acme: unprofitable, raise acme's price", "gone: unprofitable, raise gone's price"],
@@ -38,15 +38,33 @@ test.each([
 ])("the address %s", (url, expected) => expect(address(url)).toBe(expected));
 
 test("a name that needs escaping is found, and one that spells a keyword or a short word breaks nothing", () => {
-  const odd = createRedactor("Müller & (Söhne)", "gone", []);
+  const odd = createRedactor(tenantNaming("Müller & (Söhne)", []), "gone");
   expect(odd.prose("For müller & (söhne).")).toBe("For gone.");
   expect(odd.address(`/tenants/${encodeURIComponent("Müller & (Söhne)")}`)).toBe("/tenants/gone");
   expect(odd.document({ tenant: { contains: "Müller & (Söhne)" } })).toEqual({ tenant: { contains: "gone" } });
   const rule = { type: "budget", name: "budget", filters: { tenant: "budget" } };
-  expect(createRedactor("budget", "gone", []).document(rule)).toEqual({
+  expect(createRedactor(tenantNaming("budget", []), "gone").document(rule)).toEqual({
     type: "budget",
     name: "gone",
     filters: { tenant: "gone" },
   });
-  expect(createRedactor("a", "gone", []).prose("Set a price")).toBe("Set a price");
+  expect(createRedactor(tenantNaming("a", []), "gone").prose("Set a price")).toBe("Set a price");
+});
+
+test.each([
+  ["u-1", "u-1 and u-1. Not u-12, u-1-b, x.u-1 or U-1", "gone and gone. Not u-12, u-1-b, x.u-1 or U-1"],
+  ["429", "User 429 had a 429, as did user 4290", "User gone had a 429, as did user 4290"],
+  ["admin", "Tell an admin of user_id=admin", "Tell an admin of user_id=gone"],
+  ["a+b@example.com", "For a+b@example.com, not a+b@example.com.au", "For gone, not a+b@example.com.au"],
+])("the user %s in prose", (user, text, expected) => {
+  expect(createRedactor(userNaming(user), "gone").prose(text)).toBe(expected);
+});
+
+test("a user leaves the filters on its field and its metadata, and no other", () => {
+  const { document, address } = createRedactor(userNaming("42"), "gone");
+  expect(document({ filters: { user_id: ["42", "7"], "metadata.userId": 42, tenant: "42" }, threshold: 42 })).toEqual({
+    filters: { user_id: ["7"], "metadata.userId": "gone", tenant: "42" },
+    threshold: 42,
+  });
+  expect(address("/cost?user_id=42&tenant=42&search=142")).toBe("/cost?user_id=gone&tenant=42&search=142");
 });

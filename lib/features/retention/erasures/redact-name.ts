@@ -1,5 +1,6 @@
 import { isDimension } from "@/lib/trace/dimensions";
 import type { Json } from "@/lib/trace/row";
+import { USER_DIMENSIONS } from "@/lib/trace/user-and-session";
 import { isRecord } from "@/lib/trace/values";
 
 /** A shorter name is too likely to be a word of its own. */
@@ -9,9 +10,10 @@ const FILTERS = ["filters", "slice_filters", "where", "group"];
 /** Keys of prose that can be a single word. */
 const CAPTIONS = ["title", "name", "label", "description", "reason"];
 const ADDRESS = /^(\/|https?:\/\/)\S*$/;
+const WORD_OR_FIGURE = /^(?:\p{L}+|[\d.,]{1,6}|.{1,2})$/u;
 const NO_ORIGIN = "http://page";
 
-/** Each gives what it is given, without the tenant's name. */
+/** Each gives what it is given, without the name. */
 export interface Redactor {
   prose(text: string): string;
   address(url: string): string;
@@ -20,67 +22,99 @@ export interface Redactor {
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
-/**
- * `alias` is a name that no row has. It takes the tenant's place wherever a filter would otherwise be left empty, and so
- * match everybody. `others` are the tenants that stay, whose names may hold this one's.
- */
-export function createRedactor(tenant: string, alias: string, others: string[]): Redactor {
+/** Where a name can stand, and how it is told from what only looks like it. */
+export interface Naming {
+  name: string;
+  dimensions: string[];
+  /** The pages that are about it alone end in this and its name. */
+  pages: string;
+  /** Whether a search for this text is one for it alone. */
+  isSearchFor(text: string): boolean;
+  inProse(text: string, alias: string): string;
+}
+
+/** `others` are the tenants that stay, whose names may hold this one's. */
+export function tenantNaming(tenant: string, others: string[]): Naming {
   const holds = (name: string, part: string): boolean => name.toLowerCase().includes(part.toLowerCase());
   const word = tenant.trim();
   const spared = others.filter((name) => holds(name, word));
   const names = [...spared, word].sort((a, b) => b.length - a.length).map(escaped);
   const mention = new RegExp(`(?<![\\p{L}\\p{N}@])(?:${names.join("|")})(?![\\p{L}\\p{N}@])`, "giu");
+  const isAnother = (found: string): boolean => found.length !== word.length || spared.includes(found);
+  return {
+    name: tenant,
+    dimensions: ["tenant"],
+    pages: "/tenants/",
+    // A search that also finds a tenant who stays is still needed.
+    isSearchFor: (text) => holds(text, tenant) && !others.some((name) => holds(name, text)),
+    inProse(text, alias) {
+      if (word.length < SHORTEST_IN_PROSE) return text === tenant ? alias : text;
+      return text.replace(mention, (found) => (isAnother(found) ? found : alias));
+    },
+  };
+}
 
-  function prose(text: string): string {
-    if (word.length < SHORTEST_IN_PROSE) return text === tenant ? alias : text;
-    const isAnother = (found: string): boolean => found.length !== word.length || spared.includes(found);
-    return text.replace(mention, (found) => (isAnother(found) ? found : alias));
-  }
+/** Users are too many to list, so an id counts only as a whole. One such as 429 or admin counts only after the word "user". */
+export function userNaming(user: string): Naming {
+  const before = WORD_OR_FIGURE.test(user)
+    ? String.raw`(?<=\b[Uu]ser(?:[_ ]?[Ii][Dd])?(?: is)?[ :=#"“]{1,3})`
+    : String.raw`(?<![\p{L}\p{N}][-_.@]?)`;
+  const mention = new RegExp(String.raw`${before}${escaped(user)}(?![-_.@]?[\p{L}\p{N}])`, "gu");
+  return {
+    name: user,
+    dimensions: USER_DIMENSIONS,
+    pages: "/users/",
+    isSearchFor: (text) => text === user,
+    inProse: (text, alias) => text.replace(mention, alias),
+  };
+}
+
+/** `alias` is a name that no row has. It takes the name's place wherever a filter would otherwise be left empty, and so match everybody. */
+export function createRedactor({ name, dimensions, pages, isSearchFor, inProse }: Naming, alias: string): Redactor {
+  const prose = (text: string): string => inProse(text, alias);
+  const search = (text: string): string => (isSearchFor(text) ? alias : text);
 
   function among<Value>(values: Value[]): (Value | string)[] {
-    const rest = values.filter((value) => !["string", "number"].includes(typeof value) || String(value) !== tenant);
+    const rest = values.filter((value) => !["string", "number"].includes(typeof value) || String(value) !== name);
     return rest.length === 0 && values.length > 0 ? [alias] : rest;
   }
 
-  /** A search that also finds a tenant who stays is still needed. */
-  const search = (text: string): string =>
-    holds(text, tenant) && !others.some((name) => holds(name, text)) ? alias : text;
-
-  function tenantFilter(filter: Json): Json {
+  function ownFilter(filter: Json): Json {
     if (Array.isArray(filter)) return among(filter);
     if (!isRecord(filter)) return among([filter])[0]!;
     return mapValues(filter, (operand, operator) =>
-      operator === "contains" ? search(String(operand)) : tenantFilter(operand),
+      operator === "contains" ? search(String(operand)) : ownFilter(operand),
     );
+  }
+
+  function parameter(key: string, given: string[]): string[] {
+    if (dimensions.includes(key.replace(/^(in|not)\./, ""))) return among(given);
+    const isSearch = ["search", "lookup", ...dimensions.map((dimension) => `contains.${dimension}`)].includes(key);
+    return isSearch ? given.map(search) : given;
   }
 
   function address(url: string): string {
     if (!URL.canParse(url, NO_ORIGIN)) return url;
     const parsed = new URL(url, NO_ORIGIN);
     const before = [...parsed.searchParams];
-    const after = [...new Set(before.map(([name]) => name))].flatMap((name) => {
-      const given = parsed.searchParams.getAll(name);
-      const values = /^((in|not)\.)?tenant$/.test(name)
-        ? among(given)
-        : /^(contains\.tenant|search|lookup)$/.test(name)
-          ? given.map(search)
-          : given;
-      return values.map((value) => [name, value]);
-    });
-    const page = new URL(`/tenants/${encodeURIComponent(tenant)}`, NO_ORIGIN).pathname;
-    const isItsPage = [page, new URL(`/tenants/${tenant}`, NO_ORIGIN).pathname].includes(parsed.pathname);
+    const after = [...new Set(before.map(([key]) => key))].flatMap((key) =>
+      parameter(key, parsed.searchParams.getAll(key)).map((value) => [key, value]),
+    );
+    const isItsPage = [encodeURIComponent(name), name].some(
+      (part) => new URL(pages + part, NO_ORIGIN).pathname === parsed.pathname,
+    );
     if (!isItsPage && after.length === before.length && after.every(([, value]) => value !== alias)) return url;
-    if (isItsPage) parsed.pathname = `/tenants/${alias}`;
+    if (isItsPage) parsed.pathname = pages + alias;
     parsed.search = new URLSearchParams(after).toString();
     return url.startsWith("/") ? parsed.href.slice(NO_ORIGIN.length) : parsed.href;
   }
 
   function document(value: Json, key: string = ""): Json {
-    if (key === "tenant") return tenantFilter(value);
+    if (dimensions.includes(key)) return ownFilter(value);
     if (Array.isArray(value)) return value.map((item) => document(item, key));
     if (isRecord(value)) {
       const isFilters = FILTERS.includes(key);
-      return mapValues(value, (inner, name) => (isFilters && name !== "tenant" ? inner : document(inner, name)));
+      return mapValues(value, (inner, at) => (isFilters && !dimensions.includes(at) ? inner : document(inner, at)));
     }
     if (typeof value !== "string") return value;
     if (CAPTIONS.includes(key)) return prose(value);

@@ -3,30 +3,58 @@ import { count, time } from "@/lib/base/reply-schemas";
 import { storableText } from "@/lib/query/filter-schema";
 import { lossSchema } from "../schemas";
 
-export const erasureTargetSchema = z.strictObject({
+const targetSchema = z.strictObject({
   tenant: storableText
     .min(1, "name the tenant to erase")
     .nullable()
-    .describe("Matched exactly, letter case too. Null: the rows with no tenant."),
+    .optional()
+    .describe(
+      "Matched exactly, letter case too. Null: the rows with no tenant. Left out, a user is erased in every tenant.",
+    ),
+  user_id: storableText.min(1, "name the user to erase").optional().describe("Erases only this user. Matched exactly."),
 });
+export type ErasureTarget = z.infer<typeof targetSchema>;
 
-export const newErasureSchema = erasureTargetSchema
+const isNamed = ({ tenant, user_id }: ErasureTarget): boolean => tenant !== undefined || user_id !== undefined;
+const UNNAMED = { path: ["tenant"], error: "name the tenant to erase, or give a user_id" };
+
+export const erasureTargetSchema = targetSchema.refine(isNamed, UNNAMED);
+
+export const newErasureSchema = targetSchema
   .extend({
-    confirm: z.string({ error: "repeat the tenant's name here" }).nullable().describe("The tenant's name again."),
+    confirm: z
+      .string({ error: "repeat the tenant's name, or the user's id, here" })
+      .nullable()
+      .describe("The user_id again or, without one, the tenant's name."),
   })
-  .refine(({ tenant, confirm }) => confirm === tenant, {
+  .refine(isNamed, { ...UNNAMED, abort: true })
+  .refine(({ tenant, user_id, confirm }) => user_id !== undefined || confirm === tenant, {
     path: ["confirm"],
     error: "is not the tenant's name. Repeat it exactly: erasing cannot be undone",
+  })
+  .refine(({ user_id, confirm }) => user_id === undefined || confirm === user_id, {
+    path: ["confirm"],
+    error: "is not the user's id. Repeat it exactly: erasing cannot be undone",
   });
 
 export const MENTION_KINDS = ["rules", "dashboards", "views", "incidents", "keys", "people"] as const;
 
-const tenant = z.string().nullable().describe("Null: the rows with no tenant.");
+const tenant = z.string().nullable().describe("Null: the rows with no tenant, unless every_tenant is set.");
+const every_tenant = z.boolean().describe("Whether a user is erased in every tenant.");
 
 export const erasurePreviewSchema = lossSchema.extend({
   tenant,
+  every_tenant,
+  user_id: z.string().nullable().describe("Null: the whole tenant."),
+  user_tenants: z
+    .array(z.object({ tenant: z.string().nullable(), rows: count }))
+    .describe(
+      "Of a user: all the tenants that have rows with this id, whether or not they are erased. Most rows first.",
+    ),
   unbilled_usd: z.number().describe("What no closed statement bills yet, and none will."),
-  closed_months: z.array(z.string()).describe("Their lines keep the name."),
+  closed_months: z
+    .array(z.string())
+    .describe("They bill some of the rows, and stand. Their lines keep a tenant's name."),
   mentions: z.record(z.enum(MENTION_KINDS), count).describe("How many of each lose the name."),
   incidents: z.array(z.object({ id: z.string(), title: z.string() })),
   similar_tenants: z.array(z.string()).describe("Other tenants, whose names look like this one. They stay."),
@@ -37,6 +65,8 @@ export type MentionCounts = ErasurePreview["mentions"];
 export const erasureSchema = z.object({
   id: z.string(),
   tenant,
+  every_tenant,
+  user_id: z.string().nullable().describe("Null: the whole tenant. An alias takes its place when the erasure ends."),
   rows_total: count.nullable().describe("As counted at the start. Null if they could not be counted."),
   rows_erased: count,
   started_at: time,

@@ -117,7 +117,11 @@ function writerOf(ledger: Ledger, stamp: Stamp, latestRepricing: number | null):
     async freeze(period, entries, now) {
       // It would bill the half that is left, and then credit it.
       if (ledger.isErasing)
-        throw new AppError(409, "erasing", `A tenant is being erased. Close ${period.month} when that is done.`);
+        throw new AppError(
+          409,
+          "erasing",
+          `A tenant or a user is being erased. Close ${period.month} when that is done.`,
+        );
       // Some of the entries may be at the old prices, and some at the new.
       if ((await repricingState()).latest !== latestRepricing) throw new Overtaken();
       const batches = await lineBatches(entries);

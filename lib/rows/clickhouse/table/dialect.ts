@@ -41,7 +41,7 @@ const CLICKHOUSE: Dialect = {
     name.endsWith("_nanos") ? sql`toInt128(sign * ${figureSql(name)})` : sql`sign * ${figureSql(name)}`,
 };
 
-export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(CLICKHOUSE);
+export const { fieldSql, testSql, rangeSql, selectionSql, namesUserSql } = conditionsIn(CLICKHOUSE);
 export const { signedMeasureSql, sampleSql, isOverSql, rowTotalsSql } = measuresIn(CLICKHOUSE);
 export const { isTargetRowSql } = targetsIn(CLICKHOUSE);
 export const { tracesSql } = runsIn(CLICKHOUSE);

@@ -67,6 +67,20 @@ test("when an erasure ends, no file of ClickHouse's holds the tenant, even in a 
   expect((await storedRows()).map(({ id }) => id)).toEqual(["stayer-3", "stayer-1"]);
 });
 
+test("nor does any hold an erased user, even in the metadata of a row that stays", async () => {
+  const { local } = (await currentView()).table;
+  await execute(sql`ALTER TABLE ${local} MODIFY COLUMN user_id CODEC(NONE), MODIFY COLUMN metadata CODEC(NONE)`);
+  const sent = [{ user_id: "leaver-7" }, { user_id: "stayer-8", metadata: { user: "leaver-7" } }];
+  await ingestRows(sent.map((row, at) => ({ value: { ...row, timestamp: Date.now() - at * DAY, model: "m" } })));
+  await currentView();
+  expect(filesThatHold("leaver-7").length).toBeGreaterThanOrEqual(2);
+
+  const { id } = await ask(startErasure, { user_id: "leaver-7", confirm: "leaver-7" });
+  await stepUntil(erasing(), async () => (await ask(findErasure, { id })).finished_at !== null);
+  expect(filesThatHold("leaver-7")).toEqual([]);
+  expect(await storedRows()).toMatchObject([{ user_id: "stayer-8", metadata: null }]);
+});
+
 test("retention deletes the files of expired days", async () => {
   await post(40, "expired");
   await post(1, "kept");

@@ -1,16 +1,17 @@
 import { processWide } from "@/lib/base/process-wide";
 import { DAY, type TimeRange } from "@/lib/base/time-range";
+import { inTransaction } from "@/lib/db/session";
 import { type Sql, sql } from "@/lib/db/sql";
-import { forgetSums } from "../../postgres/write/erase";
-import { type ErasureStep, type Owner, owns } from "../../writes";
+import { eraseIn, forgetLinksAndSums } from "../../postgres/write/erase";
+import { type ErasureStep, isNamed, type NamedOwner, type Owner, type RowIdentity } from "../../writes";
 import { execute, selectColumns, selectNamed } from "../connection/client";
 import { selectRows, sourceOf } from "../read/rows";
 import { currentView, requireWhole, storedRange, type View } from "../read/view";
-import { rangeSql, testSql } from "../table/dialect";
+import { namesUserSql, rangeSql, testSql } from "../table/dialect";
 import type { Table } from "../table/names";
-import { change } from "./change-rows";
+import { changeRead, readForChange, untilUnraced } from "./change-rows";
 
-// Once a tenant's rows are taken away, its mark is minus the number of the next day to merge. When all are merged, it is
+// Once a named owner's rows are taken away, its mark is minus the number of the next day to merge. When all are merged, it is
 // ClickHouse's time in seconds.
 const FIRST_MARK = "0";
 
@@ -21,6 +22,7 @@ const DAY_SQL = sql`intDiv("timestamp", ${DAY})`;
 
 function ownedSql(owner: Owner): Sql {
   if ("simulated" in owner) return sql`simulated`;
+  if ("user" in owner) return namesUserSql(owner);
   if ("tenant" in owner) return testSql([{ field: "tenant", in: [owner.tenant] }]);
   return owner.importIds.length > 0 ? sql`import_id IN ${owner.importIds}` : sql`false`;
 }
@@ -40,27 +42,38 @@ async function nextDays(view: View, owner: Owner, limit: number): Promise<(TimeR
   return { from: days[0]! * DAY, to: (last + 1) * DAY, isLast: last === days.at(-1) };
 }
 
+async function eraseAmong(batch: RowIdentity[], owner: Owner): Promise<number> {
+  if (batch.length === 0) return 0;
+  return untilUnraced(async () => {
+    const reading = await readForChange(batch);
+    return inTransaction(
+      (session) => eraseIn(session, owner, (change) => changeRead(session, reading, change)),
+      "ReadCommitted",
+    );
+  });
+}
+
 /** Takes away some of the owner's rows, oldest first, and says whether those were the last. */
 async function takeAway(view: View, owner: Owner, limit: number): Promise<{ rows: number; isLast: boolean }> {
-  const key = JSON.stringify(owner);
+  const key = "user" in owner ? owner.erasureId : JSON.stringify(owner);
   const resumed = unfinished.get(key);
   unfinished.delete(key);
   const days = resumed ? { ...resumed, isLast: false } : await nextDays(view, owner, limit);
   if (!days) return { rows: 0, isLast: true };
   const source = sourceOf(view, { from: Math.max(days.from, view.summedBefore), to: days.to }, [], ownedSql(owner));
   const batch = await selectRows(source, [], sql`ORDER BY "timestamp" LIMIT ${limit}`);
-  const rows = await change(batch, (row) => (owns(owner, row) ? null : row));
+  const rows = await eraseAmong(batch, owner);
   if (batch.length === limit) unfinished.set(key, { from: batch.at(-1)!.timestamp, to: days.to });
   return { rows, isLast: days.isLast && batch.length < limit };
 }
 
 /**
- * Merges a day, which drops the tenant's rows with the copies that take them away. It gives false if any of them is left:
+ * Merges a day, which drops the owner's rows with the copies that take them away. It gives false if any of them is left:
  * ClickHouse passes in silence over a merge that it cannot do now, as for want of disk.
  */
-async function mergeDay(table: Table, tenant: string | null, day: number): Promise<boolean> {
+async function mergeDay(table: Table, owner: NamedOwner, day: number): Promise<boolean> {
   const { local, onCluster } = table;
-  const own = sql`${everyCopySql(table)} WHERE ${rangeSql({ from: day * DAY, to: (day + 1) * DAY })} AND ${ownedSql({ tenant })}`;
+  const own = sql`${everyCopySql(table)} WHERE ${rangeSql({ from: day * DAY, to: (day + 1) * DAY })} AND ${ownedSql(owner)}`;
   const [[newest]] = await selectColumns<[number[]]>(sql`SELECT max(received_at) FROM ${own} AND sign = -1`);
   await execute(sql`OPTIMIZE TABLE ${local} ${onCluster} PARTITION ${day} FINAL`, { alter_sync: "2" });
   const [pairs] = await selectColumns<[number[]]>(sql`
@@ -68,10 +81,10 @@ async function mergeDay(table: Table, tenant: string | null, day: number): Promi
   return pairs.length === 0;
 }
 
-async function mergeNextDay({ table, summedBefore }: View, tenant: string | null, from: number): Promise<ErasureStep> {
+async function mergeNextDay({ table, summedBefore }: View, owner: NamedOwner, from: number): Promise<ErasureStep> {
   const [[day]] = await selectColumns<[number[]]>(sql`
     SELECT ${DAY_SQL} FROM ${everyCopySql(table)}
-    WHERE "timestamp" >= ${from * DAY} AND ${ownedSql({ tenant })} AND (sign = -1 OR "timestamp" < ${summedBefore})
+    WHERE "timestamp" >= ${from * DAY} AND ${ownedSql(owner)} AND (sign = -1 OR "timestamp" < ${summedBefore})
     ORDER BY "timestamp" LIMIT 1`);
   if (day === undefined) {
     const [now] = await selectNamed<{ seconds: number }>(sql`SELECT toUnixTimestamp(now()) AS seconds`);
@@ -79,7 +92,7 @@ async function mergeNextDay({ table, summedBefore }: View, tenant: string | null
   }
   // Retention is about to drop that day.
   if (day * DAY < summedBefore) return { rows: 0, mark: String(-day), next: "later" };
-  return (await mergeDay(table, tenant, day))
+  return (await mergeDay(table, owner, day))
     ? { rows: 0, mark: String(-(day + 1)), next: "now" }
     : { rows: 0, mark: String(-day), next: "later" };
 }
@@ -94,10 +107,10 @@ async function hasOldParts({ cluster, database, localName }: Table, seconds: num
   return (await selectNamed(anywhere)).length > 0;
 }
 
-async function forgetTenant(view: View, tenant: string | null, mark: string): Promise<ErasureStep> {
-  if (Number(mark) <= 0) return mergeNextDay(view, tenant, -Number(mark));
+async function forget(view: View, owner: NamedOwner, mark: string): Promise<ErasureStep> {
+  if (Number(mark) <= 0) return mergeNextDay(view, owner, -Number(mark));
   if (await hasOldParts(view.table, Number(mark))) return { rows: 0, mark, next: "later" };
-  await forgetSums(tenant);
+  await forgetLinksAndSums(owner);
   return { rows: 0, mark, next: "done" };
 }
 
@@ -105,8 +118,8 @@ export async function erase(owner: Owner, limit: number, mark: string | null = n
   const view = await currentView();
   // Restoring a lost day would bring the rows back.
   requireWhole(view, storedRange(view));
-  if ("tenant" in owner && mark !== null) return forgetTenant(view, owner.tenant, mark);
+  if (isNamed(owner) && mark !== null) return forget(view, owner, mark);
   const { rows, isLast } = await takeAway(view, owner, limit);
   if (!isLast) return { rows, mark: null, next: "now" };
-  return "tenant" in owner ? { rows, mark: FIRST_MARK, next: "now" } : { rows, mark: null, next: "done" };
+  return isNamed(owner) ? { rows, mark: FIRST_MARK, next: "now" } : { rows, mark: null, next: "done" };
 }

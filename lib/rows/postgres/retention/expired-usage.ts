@@ -24,12 +24,20 @@ const RANGE_START = sql`CASE
 /** Both stores read this. */
 export const IS_BILLED_SQL: Sql = sql`NOT simulated AND (kind = 'llm' OR (kind = 'tool' AND cost_nanos > 0))`;
 
+const LIFTS_SQL = sql`(SELECT lifts FROM retention)`;
+/** In place of a count of lifts, it marks the sums of erased users' rows. They count with the rows that are stored now. */
+export const ERASED_SQL: Sql = sql`-1`;
+
 /** Adds what statements need of `rows` to the kept sums. It belongs in the transaction after which they no longer count. */
-export function keepUsageSql(rows: Sql, sumOf: (measure: MeasureName) => Sql = measureSql): Sql {
+export function keepUsageSql(
+  rows: Sql,
+  sumOf: (measure: MeasureName) => Sql = measureSql,
+  lifts: Sql = LIFTS_SQL,
+): Sql {
   // In key order, so that two replicas cannot deadlock.
   return sql`
     INSERT INTO expired_usage ("timestamp", key, lifts, ${NAMES}, ${trusted(LINE_MEASURES.join())})
-    SELECT ${RANGE_START}, sha256(convert_to(json_build_array(${NAMES})::text, 'UTF8')), (SELECT lifts FROM retention),
+    SELECT ${RANGE_START}, sha256(convert_to(json_build_array(${NAMES})::text, 'UTF8')), ${lifts},
       ${NAMES}, ${list(LINE_MEASURES.map((name) => sql`coalesce(${sumOf(name)}, 0)`))}
     FROM ${rows}
     WHERE ${IS_BILLED_SQL} AND "timestamp" >= (SELECT lost_before FROM retention)
@@ -40,7 +48,8 @@ export function keepUsageSql(rows: Sql, sumOf: (measure: MeasureName) => Sql = m
 
 export async function selectExpiry(session: Session): Promise<Expiry> {
   const [expiry] = await session.select<Expiry>(
-    sql`SELECT ${epochMs(sql`horizon`)} AS horizon, ${epochMs(sql`lost_before`)} AS lost_before, lifts FROM retention`,
+    sql`SELECT ${epochMs(sql`horizon`)} AS horizon, ${epochMs(sql`lost_before`)} AS lost_before, lifts,
+      EXISTS (SELECT FROM expired_usage) AS has_sums FROM retention`,
   );
   return expiry!;
 }
@@ -59,9 +68,10 @@ export async function selectFirstExpired(
 
 /** Adds up the kept sums: all of them, or those that were kept after the horizon had been lifted `lifts` times. */
 export function readExpired(session: Session, aggregation: Aggregation, lifts?: number): Promise<Partials> {
+  const sending = sql`CASE lifts WHEN ${ERASED_SQL} THEN ${LIFTS_SQL} ELSE lifts END`;
   return selectPartials(session, aggregation, {
     source: sql`(SELECT *, false AS simulated FROM expired_usage) kept
-      WHERE ${selectionSql(aggregation)} AND ${lifts === undefined ? sql`true` : sql`lifts = ${lifts}::int`}`,
+      WHERE ${selectionSql(aggregation)} AND ${lifts === undefined ? sql`true` : sql`${sending} = ${lifts}::int`}`,
     keys: aggregation.groupBy.map(fieldSql),
     reading: ROLLUP_ROWS,
   });
@@ -71,7 +81,8 @@ export function readExpired(session: Session, aggregation: Aggregation, lifts?: 
 export function selectResentDays(session: Session, range: TimeRange, hasRows: Sql): Promise<ResentDay[]> {
   return session.select(sql`
     SELECT ${epochMs(sql`day`)} AS day, array_agg(DISTINCT lifts) AS lifts
-    FROM expired_usage, date_trunc('day', "timestamp", 'UTC') day WHERE ${rangeSql(range)} GROUP BY day.day
-    HAVING min(lifts) < max(lifts) OR (min(lifts) < (SELECT lifts FROM retention) AND ${hasRows})
+    FROM expired_usage, date_trunc('day', "timestamp", 'UTC') day
+    WHERE ${rangeSql(range)} AND lifts <> ${ERASED_SQL} GROUP BY day.day
+    HAVING min(lifts) < max(lifts) OR (min(lifts) < ${LIFTS_SQL} AND ${hasRows})
     ORDER BY 1`);
 }

@@ -38,7 +38,7 @@ const POSTGRES: Dialect = {
   signed: (name) => sql`sign * ${figureSql(name)}::float8`,
 };
 
-export const { fieldSql, testSql, rangeSql, selectionSql } = conditionsIn(POSTGRES);
+export const { fieldSql, testSql, rangeSql, selectionSql, namesUserSql } = conditionsIn(POSTGRES);
 export const { measureSql, signedMeasureSql, sampleSql, isOverSql, rowTotalsSql } = measuresIn(POSTGRES);
 export const { isTargetSql, isPassOfTargetSql, isTargetRowSql } = targetsIn(POSTGRES);
 export const { tracesSql } = runsIn(POSTGRES);

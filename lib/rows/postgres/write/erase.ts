@@ -1,15 +1,29 @@
-import { database, inTransaction } from "@/lib/db/session";
-import { array, type Sql, sql } from "@/lib/db/sql";
-import { type ErasureStep, type Owner, owns, type RowIdentity } from "../../writes";
-import { rollUpOrJoin } from "../rollups/backlog";
+import { processWide } from "@/lib/base/process-wide";
+import { ALL_TIME } from "@/lib/base/time-range";
+import { database, inTransaction, type Session } from "@/lib/db/session";
+import { array, epochMs, type Sql, sql } from "@/lib/db/sql";
+import type { StoredRow } from "@/lib/trace/row";
+// prettier-ignore
+import {
+  type ErasedUser, type ErasureStep, type NamedOwner, type Owner, type RowChange, type RowIdentity, without,
+} from "../../writes";
+import { sliceAtEnd, sliceRows } from "../read/slices";
+import { ERASED_SQL, keepUsageSql } from "../retention/expired-usage";
+import { BACKGROUND_BACKLOG, drainBelow, rollUpOrJoin } from "../rollups/backlog";
 import { changeAndRebuild } from "../rollups/rebuild";
 import { waitForRollupLock } from "../rollups/state";
-import { change } from "./change-rows";
+import { rowsSql } from "../row-transfer";
+import { measureSql, namesUserSql, rangeSql } from "../sql/dialect";
+import { TRACE_COLUMN_NAMES } from "../trace-columns";
+import { changeRows } from "./change-rows";
 
 /** Up to here, adding up the other rows again is less work than taking the simulated ones out of the rollups. */
 const FEW_OTHER_ROWS = 20_000;
 
-function ownedSql(owner: Owner): Sql {
+/** The time that each user's erasure has come to. A replica that lacks it starts from the oldest row, which only takes longer. */
+const searchedTo = processWide("users being erased", () => new Map<string, number>());
+
+function ownedSql(owner: Exclude<Owner, ErasedUser>): Sql {
   if ("simulated" in owner) return sql`simulated`;
   if ("importIds" in owner) return sql`import_id = ANY (${array(owner.importIds, "text")})`;
   // Unlike IS NOT DISTINCT FROM, this can use an index.
@@ -18,10 +32,66 @@ function ownedSql(owner: Owner): Sql {
 
 const exists = async (query: Sql): Promise<boolean> => (await database.rows(sql`${query} LIMIT 1`)).length > 0;
 
-/** Removes the sums of a tenant's expired rows, and its span links, which would become rows if a model call arrived below. */
-export async function forgetSums(tenant: string | null): Promise<void> {
-  await database.execute(sql`DELETE FROM expired_usage WHERE ${ownedSql({ tenant })}`);
-  if (tenant !== null) await database.execute(sql`DELETE FROM span_links WHERE span ->> 'tenant' = ${tenant}`);
+/** Erases the owner from the rows that `changeSome` changes in the session's transaction, and gives how many went. */
+export async function eraseIn(
+  session: Session,
+  owner: Owner,
+  changeSome: (change: RowChange) => Promise<unknown>,
+): Promise<number> {
+  const removed: StoredRow[] = [];
+  await changeSome((row) => {
+    const left = without(owner, row);
+    if (!left) removed.push(row);
+    return left;
+  });
+  const ranges = "user" in owner ? owner.billed : [];
+  const billed = removed.filter(({ timestamp }) => ranges.some(({ from, to }) => from <= timestamp && timestamp < to));
+  if (billed.length > 0)
+    await session.execute(keepUsageSql(sql`(${rowsSql(billed, TRACE_COLUMN_NAMES)}) billed`, measureSql, ERASED_SQL));
+  return removed.length;
+}
+
+async function eraseAmong(batch: RowIdentity[], owner: Owner): Promise<number> {
+  if (batch.length === 0) return 0;
+  await drainBelow(BACKGROUND_BACKLOG);
+  return inTransaction(
+    (session) => eraseIn(session, owner, (change) => changeRows(session, batch, change)),
+    "ReadCommitted",
+  );
+}
+
+/** Removes the owner's span links, which would become rows if a model call arrived below, and the sums of a tenant's expired rows. */
+export async function forgetLinksAndSums(owner: NamedOwner): Promise<void> {
+  if ("user" in owner) {
+    // A link with no tenant may yet inherit any.
+    const isOwn = sql`${namesUserSql(owner)} OR ${namesUserSql({ ...owner, ofTenant: null })}`;
+    await database.execute(sql`
+      DELETE FROM span_links
+      WHERE EXISTS (SELECT FROM json_to_record(span) link(tenant text, user_id text, metadata jsonb) WHERE ${isOwn})`);
+    return;
+  }
+  await database.execute(sql`DELETE FROM expired_usage WHERE ${ownedSql(owner)}`);
+  if (owner.tenant !== null)
+    await database.execute(sql`DELETE FROM span_links WHERE span ->> 'tenant' = ${owner.tenant}`);
+}
+
+/** No index leads to metadata, so it searches all the rows, a slice at each step. No rollup has the user, so none is waited for. */
+async function eraseUser(owner: ErasedUser, limit: number, mark: string | null): Promise<ErasureStep> {
+  if (mark !== null) {
+    await forgetLinksAndSums(owner);
+    return { rows: 0, mark, next: "done" };
+  }
+  const left = { ...ALL_TIME, from: searchedTo.get(owner.erasureId) ?? ALL_TIME.from };
+  const slice = await sliceAtEnd(database, left, sql`true`, sliceRows(), false);
+  const batch = await database.select<RowIdentity & { at: number }>(sql`
+    SELECT id, retry_count, ${epochMs(sql`"timestamp"`)} AS at FROM traces
+    WHERE ${rangeSql(slice)} AND ${namesUserSql(owner)} ORDER BY "timestamp" LIMIT ${limit}`);
+  const rows = await eraseAmong(batch, owner);
+  const reached = batch[limit - 1]?.at ?? slice.to;
+  const isLast = reached === ALL_TIME.to;
+  if (isLast) searchedTo.delete(owner.erasureId);
+  else searchedTo.set(owner.erasureId, reached);
+  return { rows, mark: isLast ? "0" : null, next: "now" };
 }
 
 /** Removes what is left of a tenant, once rolling up has passed `mark` in the queue and so has taken the rows away. */
@@ -29,7 +99,7 @@ async function forgetTenant(tenant: string | null, mark: string): Promise<Erasur
   const isOwn = ownedSql({ tenant });
   if (await exists(sql`SELECT 1 FROM pending WHERE seq <= ${mark}::int8 AND ${isOwn}`))
     return (await rollUpOrJoin()) ? "now" : "later";
-  await forgetSums(tenant);
+  await forgetLinksAndSums({ tenant });
   if (tenant === null) return "done";
   // A rollup row is dropped when its sums reach 0, which those too large for a double to hold exactly may not.
   await inTransaction(async (session) => {
@@ -42,6 +112,7 @@ async function forgetTenant(tenant: string | null, mark: string): Promise<Erasur
 }
 
 export async function erase(owner: Owner, limit: number, mark: string | null = null): Promise<ErasureStep> {
+  if ("user" in owner) return eraseUser(owner, limit, mark);
   if ("tenant" in owner && mark !== null) return { rows: 0, mark, next: await forgetTenant(owner.tenant, mark) };
   // Oldest first, so that a batch falls in few rollup rows.
   const batch = await database.select<RowIdentity>(
@@ -53,7 +124,7 @@ export async function erase(owner: Owner, limit: number, mark: string | null = n
       return { rows, mark: null, next: "done" };
     }
   }
-  const rows = await change(batch, (row) => (owns(owner, row) ? null : row));
+  const rows = await eraseAmong(batch, owner);
   if (!("tenant" in owner) || batch.length === limit)
     return { rows, mark: null, next: batch.length > 0 ? "now" : "done" };
   const [queue] = await database.rows<{ end: string }>(sql`SELECT coalesce(max(seq), 0)::text AS "end" FROM pending`);

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { inBatchesOf } from "@/lib/base/in-batches";
 import { database, inTransaction, type Session } from "@/lib/db/session";
-import { empty, list, type Sql, sql, trusted } from "@/lib/db/sql";
+import { anyOf, empty, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { rows as store, UNCONFINED } from "@/lib/rows";
 import type { Json } from "@/lib/trace/row";
-import { createRedactor, type Redactor } from "./redact-name";
+import { createRedactor, type Naming, type Redactor, tenantNaming, userNaming } from "./redact-name";
 import type { ErasurePreview, MentionCounts } from "./schemas";
 
 const MOST_INCIDENTS = 100;
@@ -12,13 +12,15 @@ const PAGE_ROWS = 200;
 
 type Row = Record<string, Json>;
 
-/** A table that can name a tenant, and how each of its columns does. */
+/** A table that can name a tenant or a user, and how each of its columns does. A user is never the `tenant` or the `actor`. */
 interface Holder {
   table: string;
-  columns: Record<string, keyof Redactor | "tenant">;
+  columns: Record<string, keyof Redactor | "tenant" | "actor">;
   /** Default: `id`. */
   key?: string;
   only?: Sql;
+  /** In place of `only`, for a user. */
+  onlyForUser?: Sql;
   /** More to set on a row that changes. */
   also?: Sql;
 }
@@ -47,47 +49,67 @@ const HOLDERS: Holder[] = [
   { table: "alert_destinations", columns: { name: "prose" }, also: REVISED },
   { table: "alert_deliveries", columns: { destination_name: "prose" } },
   { table: "alert_events", columns: { message: "document", diagnosis: "document", diagnosis_request: "document" } },
-  { table: "imports", columns: { file_name: "prose", options: "document", actor_name: "prose" } },
+  { table: "imports", columns: { file_name: "prose", options: "document", actor_name: "actor" } },
   { table: "ingest_problems", key: "key", columns: { message: "prose" } },
   {
     table: "audit_log",
-    columns: { subject: "prose", details: "document", actor_name: "prose" },
+    columns: { subject: "prose", details: "document", actor_name: "actor" },
     only: sql`action NOT LIKE 'erasure.%'`,
+    // These are about the people who sign in here, whose email address may be a user's id as well.
+    onlyForUser: sql`action !~ '^(erasure|person|sign_in|invitation)[.]'`,
   },
 ];
 
-/** Finds the rows that name a tenant, and gives each without the name. */
+/** Whose name goes. With `within`, the user's id is another's elsewhere, so it leaves only what names that tenant too. */
+export type Mentioned = { tenant: string } | { user: string; within?: string };
+
+async function namingOfTenant(tenant: string): Promise<Naming> {
+  const known = await store.tenants(UNCONFINED);
+  return tenantNaming(
+    tenant,
+    known.filter((name) => name !== tenant),
+  );
+}
+
+/** Finds the rows that have a name, and gives each without it. */
 class MentionSearch {
   /** A part of the name that JSON and addresses spell as it is, by which SQL can pass over most rows. */
   private readonly plainPart: string;
   private readonly redactor: Redactor;
+  readonly isTenant: boolean;
 
-  constructor(
-    private readonly tenant: string,
+  private constructor(
+    readonly naming: Naming,
     private readonly alias: string,
-    known: string[],
+    private readonly within?: MentionSearch,
   ) {
-    this.plainPart = tenant.split(/[^a-z0-9]+/i).reduce((a, b) => (b.length > a.length ? b : a));
-    this.redactor = createRedactor(
-      tenant,
-      alias,
-      known.filter((name) => name !== tenant),
-    );
+    this.plainPart = naming.name.split(/[^a-z0-9]+/i).reduce((a, b) => (b.length > a.length ? b : a));
+    this.redactor = createRedactor(naming, alias);
+    this.isTenant = naming.dimensions.includes("tenant");
   }
 
-  private redacted({ columns }: Holder, row: Row): Row {
-    const entries = Object.entries(columns).map(([name, form]) => {
+  static async of(mentioned: Mentioned, alias: string): Promise<MentionSearch> {
+    if ("tenant" in mentioned) return new MentionSearch(await namingOfTenant(mentioned.tenant), alias);
+    const { user, within } = mentioned;
+    const tenant = within === undefined ? undefined : await MentionSearch.of({ tenant: within }, alias);
+    return new MentionSearch(userNaming(user), alias, tenant);
+  }
+
+  private redacted(holder: Holder, row: Row): Row {
+    if (this.within && isDeepStrictEqual(this.within.redacted(holder, row), row)) return row;
+    const entries = Object.entries(holder.columns).map(([name, form]) => {
       const value = row[name] ?? null;
-      if (form === "tenant") return [name, value === this.tenant ? this.alias : value];
+      if (form === "tenant") return [name, this.isTenant && value === this.naming.name ? this.alias : value];
+      if (form === "actor") return [name, this.isTenant ? this.redactor.prose(String(value)) : value];
       return [name, form === "document" ? this.redactor.document(value) : this.redactor[form](String(value))];
     });
     return { ...row, ...Object.fromEntries(entries) };
   }
 
-  async keys({ table, key = "id", only = sql`true` }: Holder): Promise<string[]> {
+  async keys({ table, key = "id", only = sql`true`, onlyForUser = only }: Holder): Promise<string[]> {
     const rows = await database.select<{ key: string }>(sql`
       SELECT ${trusted(key)}::text AS key FROM ${trusted(table)} held
-      WHERE ${only} AND strpos(lower(held::text COLLATE "C"), ${this.plainPart.toLowerCase()}) > 0`);
+      WHERE ${this.isTenant ? only : onlyForUser} AND strpos(lower(held::text COLLATE "C"), ${this.plainPart.toLowerCase()}) > 0`);
     return rows.map(({ key }) => key);
   }
 
@@ -103,11 +125,13 @@ class MentionSearch {
   }
 }
 
-/** What names the tenant beside its rows. */
-export async function selectMentions(tenant: string | null): Promise<Pick<ErasurePreview, "incidents" | "mentions">> {
+/** What has the name, beside the rows. */
+export async function selectMentions(
+  mentioned: Mentioned | null,
+): Promise<Pick<ErasurePreview, "incidents" | "mentions">> {
   const found = new Map(Object.keys(MADE).map((name): [string, Row[]] => [name, []]));
-  if (tenant !== null) {
-    const search = new MentionSearch(tenant, "erased", await store.tenants(UNCONFINED));
+  if (mentioned) {
+    const search = await MentionSearch.of(mentioned, "erased");
     for (const [name, holder] of Object.entries(MADE)) {
       for (const keys of inBatchesOf(PAGE_ROWS, await search.keys(holder)))
         found.get(name)!.push(...(await search.changes(database, holder, keys)).map(([row]) => row));
@@ -122,27 +146,28 @@ export async function selectMentions(tenant: string | null): Promise<Pick<Erasur
   };
 }
 
-/** Ends what served the tenant alone. A rule that waits for its traffic would otherwise fire for ever. */
-async function retire(session: Session, tenant: string, alias: string): Promise<void> {
-  await session.execute(sql`DELETE FROM account_links WHERE tenant = ${tenant}`);
+/** Ends what served the tenant or the user alone. A rule that waits for its traffic would otherwise fire for ever. */
+async function retire(session: Session, { naming, isTenant }: MentionSearch, alias: string): Promise<void> {
+  if (isTenant) await session.execute(sql`DELETE FROM account_links WHERE tenant = ${naming.name}`);
   await session.execute(sql`UPDATE api_keys SET revoked_at = now() WHERE tenant = ${alias} AND revoked_at IS NULL`);
   // Their keys repeat their messages.
   await session.execute(sql`DELETE FROM ingest_problems WHERE strpos(message, ${alias}) > 0`);
   for (const table of ["boards", "saved_views"])
     await session.execute(sql`UPDATE ${trusted(table)} SET shared = false WHERE tenant = ${alias}`);
+  const isItsAlone = naming.dimensions.map((dimension) => {
+    const filter = sql`condition -> 'filters' -> ${dimension}::text`;
+    return sql`coalesce(${filter} -> 'in', ${filter}) @> to_jsonb(${alias}::text) OR ${filter} ->> 'contains' = ${alias}`;
+  });
   await session.execute(sql`
     WITH paused AS (
-      UPDATE alert_rules SET paused = true, lease = NULL, last_check = NULL
-      WHERE coalesce(condition #> '{filters,tenant,in}', condition #> '{filters,tenant}') @> to_jsonb(${alias}::text)
-        OR condition #>> '{filters,tenant,contains}' = ${alias}
-      RETURNING id
+      UPDATE alert_rules SET paused = true, lease = NULL, last_check = NULL WHERE ${anyOf(isItsAlone)} RETURNING id
     )
     DELETE FROM alert_states WHERE rule_id IN (SELECT id FROM paused)`);
 }
 
-/** Takes the tenant's name out of all that outlives its rows, but for closed statements and the record of the erasure. */
-export async function redactMentions(tenant: string, alias: string): Promise<void> {
-  const search = new MentionSearch(tenant, alias, await store.tenants(UNCONFINED));
+/** Takes the name out of all that outlives its rows, but for closed statements and the records of erasures. */
+export async function redactMentions(mentioned: Mentioned, alias: string): Promise<void> {
+  const search = await MentionSearch.of(mentioned, alias);
   for (const holder of HOLDERS) {
     const { table, key = "id", columns, also } = holder;
     const assignments = Object.keys(columns).map((name) => trusted(`${name} = next.${name}`));
@@ -156,5 +181,5 @@ export async function redactMentions(tenant: string, alias: string): Promise<voi
       }, "ReadCommitted");
     }
   }
-  await inTransaction((session) => retire(session, tenant, alias), "ReadCommitted");
+  await inTransaction((session) => retire(session, search, alias), "ReadCommitted");
 }

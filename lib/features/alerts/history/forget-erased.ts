@@ -1,0 +1,44 @@
+import { inTransaction, type Session } from "@/lib/db/session";
+import { allOf, anyOf, type Sql, sql } from "@/lib/db/sql";
+import { USER_DIMENSIONS } from "@/lib/trace/user-and-session";
+
+/** A check that read the erased rows loses its lease here, and so cannot commit afterwards. */
+async function endChecks(session: Session): Promise<void> {
+  await session.execute(sql`
+    UPDATE alert_rules SET lease = NULL, due_at = now(), last_check = NULL
+    WHERE id IN (SELECT id FROM alert_rules ORDER BY id FOR UPDATE)`);
+}
+
+/**
+ * Removes a tenant's firing alerts, history, undelivered messages and silences, and any diagnosis that names it.
+ * Call it once the tenant's rows are gone.
+ */
+export function forgetTenantAlerts(tenant: string): Promise<void> {
+  return inTransaction(async (session) => {
+    await endChecks(session);
+    await session.execute(sql`DELETE FROM alert_states WHERE tenant = ${tenant}`);
+    await session.execute(sql`DELETE FROM alert_events WHERE tenant = ${tenant}`);
+    await session.execute(sql`DELETE FROM alert_silences WHERE group_values ->> 'tenant' = ${tenant}`);
+    // The same goes for a diagnosis that is under way.
+    await session.execute(sql`
+      UPDATE alert_events SET diagnosis = NULL, diagnose_until = NULL
+      WHERE diagnosis -> 'where' ->> 'tenant' = ${tenant} OR (diagnose_until IS NOT NULL AND diagnosis_request IS NULL)`);
+  });
+}
+
+/** The same for the groups that are one user's: in every tenant, unless one is given. */
+export function forgetUserAlerts(user: string, tenant?: string | null): Promise<void> {
+  const isOwn = (group: Sql, ofTenant: Sql): Sql =>
+    allOf([
+      anyOf(USER_DIMENSIONS.map((name) => sql`${group} ->> ${name}::text = ${user}`)),
+      ...(tenant === undefined ? [] : [sql`${ofTenant} IS NOT DISTINCT FROM ${tenant}::text`]),
+    ]);
+  return inTransaction(async (session) => {
+    await endChecks(session);
+    await session.execute(sql`DELETE FROM alert_states WHERE ${isOwn(sql`state -> 'group'`, sql`tenant`)}`);
+    await session.execute(sql`DELETE FROM alert_events WHERE ${isOwn(sql`message -> 'group'`, sql`tenant`)}`);
+    await session.execute(
+      sql`DELETE FROM alert_silences WHERE ${isOwn(sql`group_values`, sql`group_values ->> 'tenant'`)}`,
+    );
+  });
+}
