@@ -8,7 +8,7 @@ import { useMay } from "@/components/data/caller";
 import { useStatus } from "@/components/data/use-status";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { isOfOneTrace } from "@/components/view/addresses";
+import { ignoresRange } from "@/components/view/addresses";
 import { EmptyRangeNotice } from "@/components/view/bar/empty-range-notice";
 import { useViewSource } from "@/components/view/use-view";
 import { RetentionNotice } from "./retention-notice";
@@ -18,7 +18,7 @@ function DataNotice(): ReactNode {
   const maySend = useMay("ingest");
   const pathname = usePathname();
   // The list of dashboards does not depend on the time range.
-  if (isOfOneTrace(pathname) || pathname === "/dashboards" || !data) return null;
+  if (ignoresRange(pathname) || pathname === "/dashboards" || !data) return null;
   if (data.first_row_at && data.last_row_at) {
     return <EmptyRangeNotice firstRow={Date.parse(data.first_row_at)} lastRow={Date.parse(data.last_row_at)} />;
   }

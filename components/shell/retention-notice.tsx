@@ -7,14 +7,14 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useRetention } from "@/components/data/use-retention";
 import { Notice } from "@/components/ui/notice";
-import { isOfOneTrace } from "@/components/view/addresses";
+import { ignoresRange } from "@/components/view/addresses";
 import { useView } from "@/components/view/use-view";
 
 /** Shows itself when the view's range starts before the retention horizon. */
 export function RetentionNotice(): ReactNode {
   const horizon = useRetention().data?.horizon;
   const { scope, timezone } = useView();
-  if (isOfOneTrace(usePathname()) || !horizon || scope.from >= horizon) return null;
+  if (ignoresRange(usePathname()) || !horizon || scope.from >= horizon) return null;
   const since = format(new TZDate(horizon, timezone), "MMM d, yyyy, HH:mm");
   return (
     <Notice tone="accent" icon={History}>

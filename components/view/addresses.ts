@@ -1,7 +1,7 @@
 import type { ApiRow } from "@/lib/trace/present";
 
 /** The arguments of the view's `href`. */
-type NamedLink = [path: string, extra?: { params: Record<string, string> }];
+type NamedLink = [path: string, extra?: { params?: Record<string, string>; filters?: { tenant: string } }];
 
 /** Browsers resolve "." and ".." in a path, escaped or not, so those two names travel in the query. */
 export const isDotSegment = (name: string): boolean => name === "." || name === "..";
@@ -23,8 +23,8 @@ export function nameInPath(base: string, pathname: string, params: Pick<URLSearc
   }
 }
 
-/** Whether this is the page of one request or run, which does not depend on the time range. */
-export const isOfOneTrace = (pathname: string): boolean => /^\/(requests|runs)\//.test(pathname);
+/** Whether this is the page of one request, run or session, which does not depend on the time range. */
+export const ignoresRange = (pathname: string): boolean => /^\/(requests|runs|sessions)\//.test(pathname);
 
 export const tenantLink = (tenant: string): NamedLink => namedLink("/tenants/", tenant);
 
@@ -32,7 +32,20 @@ export const requestLink = (id: string): NamedLink => namedLink("/requests/", id
 
 export const runLink = (traceId: string): NamedLink => namedLink("/runs/", traceId);
 
-export const sessionLink = (session: string): NamedLink => namedLink("/sessions/", session);
+/** Two tenants may use one id, each for a user or session of its own. */
+const ofTenant = ([path, extra]: NamedLink, tenant?: string | null): NamedLink =>
+  tenant ? [path, { ...extra, filters: { tenant } }] : [path, extra];
+
+export const userLink = (user: string, tenant?: string | null): NamedLink =>
+  ofTenant(namedLink("/users/", user), tenant);
+
+export const sessionLink = (session: string, tenant?: string | null): NamedLink =>
+  ofTenant(namedLink("/sessions/", session), tenant);
+
+export const VALUE_LINKS = { tenant: tenantLink, user_id: userLink, session_id: sessionLink };
+export type DimensionWithPage = keyof typeof VALUE_LINKS;
+
+export const hasPage = (dimension: string): dimension is DimensionWithPage => Object.hasOwn(VALUE_LINKS, dimension);
 
 type RowIdentity = Pick<ApiRow, "id" | "retry_count">;
 

@@ -7,7 +7,7 @@ import { copyText } from "@/components/ui/copy-text";
 import { Menu, MenuItem, MenuLink } from "@/components/ui/menu";
 import { valueText } from "@/lib/query/filter-labels";
 import { type Dimension, dimensionLabel, type DimensionValue as Value } from "@/lib/trace/dimensions";
-import { tenantLink } from "./addresses";
+import { hasPage, VALUE_LINKS } from "./addresses";
 import { useView } from "./use-view";
 
 interface Props {
@@ -31,9 +31,9 @@ function Actions({ dimension, value }: { dimension: Dimension; value: Value }): 
       <MenuLink icon={List} href={href("/requests", { filters: { [dimension]: value } })}>
         View requests
       </MenuLink>
-      {dimension === "tenant" && value !== null && (
-        <MenuLink icon={ArrowUpRight} href={href(...tenantLink(String(value)))}>
-          Open tenant
+      {hasPage(dimension) && value !== null && (
+        <MenuLink icon={ArrowUpRight} href={href(...VALUE_LINKS[dimension](String(value)))}>
+          Open {dimensionLabel(dimension).toLowerCase()}
         </MenuLink>
       )}
       {value !== null && (

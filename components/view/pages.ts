@@ -13,6 +13,7 @@ import {
   Stethoscope,
   Target,
   Timer,
+  UserRound,
   Users,
   Workflow,
 } from "lucide-react";
@@ -78,6 +79,7 @@ const GROUPS: PageGroup[] = [
     pages: [
       { path: "/cost", label: "Cost", icon: CircleDollarSign, question: "Spend, tokens and caching" },
       { path: "/tenants", label: "Tenants", icon: Users, question: "Who uses what" },
+      { path: "/users", label: "Users", icon: UserRound, question: "People and their sessions" },
       { path: "/statements", label: "Statements", icon: ReceiptText, question: "Each month's bill, by tenant" },
     ],
   },

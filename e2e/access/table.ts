@@ -47,6 +47,7 @@ const GROUPS: [CallerName[], string[]][] = [
     ...v1(["POST query", "GET traces", "GET traces/{id}", "GET sample", "GET versions", "GET status", "GET retention"]),
     ...v1(["POST diagnose", "POST cost-change", "POST prompt-comparison", "GET forecast", "GET runs"]),
     ...v1(["GET runs/{trace_id}", "GET tools"]), ...pages(["/runs", "/runs/{trace_id}"]),
+    ...pages(["/users", "/users/{user}", "/sessions/{session}"]),
     ...v1(["GET advice/cache-breaks", "GET advice/headroom", "GET advice/limit-use", "GET advice/output-caps"]),
     ...v1(["GET advice/retries", "GET advice/spells", "GET advice/timeouts"]),
     ...v1(["GET statements", "GET statements/{month}", "GET,PATCH account", "POST account/password"]),

@@ -7,7 +7,7 @@ test.use({ productOptions: { env: { TOKENSCOPE_API_KEY: ADMIN_KEY } }, viewport:
 const GROUPS = {
   Watch: ["Overview", "Latency", "Limits", "Dashboards", "Objectives", "Alerts"],
   Investigate: ["Diagnose", "Requests", "Runs", "Prompts", "Incidents"],
-  Money: ["Cost", "Tenants", "Statements"],
+  Money: ["Cost", "Tenants", "Users", "Statements"],
   "Set up": ["Settings"],
 };
 

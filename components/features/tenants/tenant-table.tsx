@@ -11,10 +11,10 @@ import { HintText } from "@/components/panels/panel-message";
 import { usePanelMetrics } from "@/components/panels/shared-metrics";
 import { INPUT } from "@/components/ui/styles";
 import { useDebounced } from "@/components/ui/use-debounced";
+import { LinkedValue } from "@/components/view/linked-value";
 import { useView } from "@/components/view/use-view";
 import { formatCount } from "@/lib/query/format-value";
 import type { ResultRow } from "@/lib/query/query";
-import { TenantName } from "./tenant-name";
 
 const TABLE: Breakdown = {
   group_by: ["tenant"],
@@ -65,7 +65,7 @@ export function TenantTable(): ReactElement {
       ...column,
       render: (row: ResultRow) =>
         column.key === "tenant" && typeof row.tenant === "string" ? (
-          <TenantName tenant={row.tenant} />
+          <LinkedValue dimension="tenant" value={row.tenant} />
         ) : (
           column.render?.(row)
         ),

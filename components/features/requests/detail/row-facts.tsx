@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { CARD } from "@/components/ui/styles";
 import { DimensionValue } from "@/components/view/dimension-value";
+import { LinkedValue } from "@/components/view/linked-value";
 import { fieldLabel } from "@/lib/query/filter-labels";
 import type { NumericField } from "@/lib/query/filters";
 import { formatExact, formatValue } from "@/lib/query/format-value";
@@ -10,9 +11,10 @@ import { type Fact, FactList } from "./fact-list";
 import { IdValue } from "./id-value";
 
 const USUAL: ColumnDimension[] = ["tenant", "provider", "model", "prompt_name", "prompt_version"];
+const SERVED = ["user_id", "session_id"] as const;
 /** The versions follow what they are versions of, and the tier is part of the call's shape. */
 const OTHERS = [...new Set(["model_version", "tool_schema_version", ...CALL_DIMENSIONS] as const)].filter(
-  (field) => !USUAL.includes(field) && field !== "service_tier",
+  (field) => ![...USUAL, ...SERVED, "service_tier"].includes(field),
 );
 
 /** Leaves out the facts that most rows lack, where they are unknown. */
@@ -36,6 +38,10 @@ function groupsOf(row: ApiRow): Record<string, Fact[]> {
     fieldLabel(field),
     row[field] && <IdValue id={row[field]} name={fieldLabel(field).toLowerCase()} linked={linked} />,
   ];
+  const served = SERVED.map((field): Fact => [
+    fieldLabel(field),
+    row[field] && <LinkedValue dimension={field} value={row[field]} tenant={row.tenant} />,
+  ]);
   const count = (field: NumericField): Fact => [
     fieldLabel(field),
     row[field] === null ? null : formatExact("count", row[field]),
@@ -52,7 +58,7 @@ function groupsOf(row: ApiRow): Record<string, Fact[]> {
     Identity: [
       id("id"),
       id("provider_request_id"),
-      ...ifKnown(id("trace_id", true), id("parent_id", true), dimension("name")),
+      ...ifKnown(id("trace_id", true), id("parent_id", true), dimension("name"), ...served),
       ...dimensions(...USUAL),
       ...ifKnown(
         ...dimensions(...OTHERS),

@@ -5,7 +5,7 @@ import type { ReactElement, ReactNode } from "react";
 import { type Fact, FactList } from "@/components/features/requests/detail/fact-list";
 import { IdValue } from "@/components/features/requests/detail/id-value";
 import { CARD } from "@/components/ui/styles";
-import { sessionLink } from "@/components/view/addresses";
+import { sessionLink, userLink } from "@/components/view/addresses";
 import { DimensionValue } from "@/components/view/dimension-value";
 import { useView } from "@/components/view/use-view";
 import type { Run } from "@/lib/features/runs/schemas";
@@ -45,8 +45,8 @@ export function RunFacts({ run }: { run: Run }): ReactElement {
   ];
   const labels: Fact[] = [
     ["Trace id", <IdValue key="id" id={run.trace_id} name="trace id" linked />],
-    ["User", user_id && link(user_id, href("/users", { filters: { user_id } }))],
-    ["Session", session_id && link(session_id, href(...sessionLink(session_id)))],
+    ["User", user_id && link(user_id, href(...userLink(user_id, run.tenant)))],
+    ["Session", session_id && link(session_id, href(...sessionLink(session_id, run.tenant)))],
     ...LABELS.filter((field) => run[field] !== null).map((field): Fact => [
       fieldLabel(field),
       <DimensionValue key={field} dimension={field} value={run[field]} className="leading-5" />,
