@@ -146,7 +146,7 @@ test.describe(() => {
 
   test("an empty window, a bad baseline and a missing incident each say so", async ({ page }) => {
     await page.goto(`/diagnose?${hours(0, 2)}&tenant=nobody`);
-    await expect(verdict(page)).toContainText("Too few calls");
+    await expect(verdict(page)).toContainText("Too few attempts");
     await expect(page.getByText("Ruled out", { exact: true })).toHaveCount(0);
 
     const alert = page.getByRole("main").getByRole("alert");

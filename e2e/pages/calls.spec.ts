@@ -26,7 +26,7 @@ test("Overview leads with calls, shows the attempts beside them, and each figure
   const tiles = {
     Calls: { figures: ["5", "10"], rows: 5 },
     "Failed in the end": { figures: ["20.0%", "60.0%"], rows: 1 },
-    "Recovered by retry": { figures: ["3", "5"], rows: 3 },
+    "Recovered calls": { figures: ["3", "5"], rows: 3 },
     "Call TTFT p95": { figures: ["4.50 s", "1 failed", "500 ms"], rows: 4 },
   };
   await page.goto(`/?${DAY}`);

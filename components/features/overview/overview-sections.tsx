@@ -11,17 +11,17 @@ import { TimeSeriesPanel, type TimeSeriesPanelProps } from "@/components/panels/
 const TILES: Required<Omit<MetricTileProps, "filters">>[] = [
   { metric: "calls", label: "Calls", beside: { metric: "requests", words: "attempts" } },
   { metric: "call_failure_rate", label: "Failed in the end", beside: { metric: "failure_rate", words: "of attempts" } },
-  { metric: "recovered_calls", label: "Recovered by retry", beside: { metric: "retries", words: "retries sent" } },
+  { metric: "recovered_calls", label: "Recovered calls", beside: { metric: "retries", words: "retries sent" } },
   { metric: "call_ttft_ms_p95", label: "Call TTFT p95", beside: { metric: "ttft_ms_p95", words: "for an attempt" } },
   { metric: "cache_hit_ratio", label: "Cache-hit ratio", beside: { metric: "cache_savings_usd", words: "saved" } },
-  { metric: "cost_usd", label: "Cost", beside: { metric: "cost_per_request_usd", words: "an attempt" } },
+  { metric: "cost_usd", label: "Cost", beside: { metric: "cost_per_request_usd", words: "/ attempt" } },
 ];
 
 const CHARTS: TimeSeriesPanelProps[] = [
   {
     title: "Time to first token",
-    metrics: ["call_ttft_ms_p50", "call_ttft_ms_p95", "ttft_ms_p95"],
-    labels: { call_ttft_ms_p50: "Call p50", call_ttft_ms_p95: "Call p95", ttft_ms_p95: "Attempt p95" },
+    metrics: ["call_ttft_ms_p95", "ttft_ms_p95"],
+    labels: { call_ttft_ms_p95: "Call p95", ttft_ms_p95: "Attempt p95" },
   },
   percentilePanel("itl_ms", [50, 95]),
   { title: "429s by class", type: "bar", metrics: ["limit_hits"], group_by: ["limit_class"], limit: 10 },

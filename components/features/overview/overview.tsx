@@ -11,7 +11,7 @@ export function Overview(): ReactElement {
     <div className="space-y-4">
       {/* The callout arrives late. Beside the title it moves nothing, where there is room. */}
       <div className="flex flex-wrap items-center justify-between gap-x-8 gap-y-3">
-        <PageHeader title="Overview" description="What your users felt, with retries and back-off, and what it cost." />
+        <PageHeader title="Overview" description="What your users felt, and the attempts behind it." />
         <RecentChange />
       </div>
       <AlertNotices />

@@ -182,9 +182,9 @@ test("a straggler from an old version is not taken for the newest", async () => 
 });
 
 test.each([
-  ["moved", {}, "no_common_model", /^Too few calls.*100% of v2’s attempts ran on other/],
-  ["bystander", {}, "missing_version", /^Only v1 of bystander made calls/],
-  ["canary", { candidate: "v99" }, "missing_version", /^v99 of canary made no calls/],
+  ["moved", {}, "no_common_model", /^Too few attempts.*100% of v2’s attempts ran on other/],
+  ["bystander", {}, "missing_version", /^Only v1 of bystander had attempts/],
+  ["canary", { candidate: "v99" }, "missing_version", /^v99 of canary had no attempts/],
   ["nobody", {}, "missing_version", /^No version of nobody/],
   ["canary", { to: DAY.from }, "missing_version", /^No version of canary/],
 ])("says why there is nothing to compare: %s %j", async (prompt, more, basis, summary) => {

@@ -17,7 +17,7 @@ export const LIMIT_ADVICE: Record<LimitClass, LimitAdvice> = {
   },
   token_rate: {
     label: "Token rate",
-    meaning: "Attempts used up the tokens allowed for the minute or the day.",
+    meaning: "The tokens allowed for the minute or the day were used up.",
     advice: "Trim prompts, cache their shared prefix, lower the output cap, or move to a higher tier.",
     waitingHelps: true,
   },

@@ -9,7 +9,7 @@ const LOOKS: Record<SegmentKind, { label: string; fill: string }> = {
   first_token: { label: "First token", fill: "bg-(--series-indigo)" },
   decode: { label: "Decode", fill: "bg-(--series-sky)" },
   delivered: { label: "Delivered", fill: "rounded-r-none border-r-2 border-bad bg-(--series-sky)" },
-  unsplit: { label: "Whole attempt", fill: "bg-(--series-slate)" },
+  unsplit: { label: "Duration", fill: "bg-(--series-slate)" },
   unseen: { label: "Never seen", fill: "border border-dashed border-ink-muted" },
 };
 
