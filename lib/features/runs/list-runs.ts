@@ -1,42 +1,61 @@
 import { z } from "zod";
 import { endpoint } from "@/lib/base/endpoint";
-import { groupBy } from "@/lib/base/group-by";
-import { resolveRange } from "@/lib/base/time-range";
+import { ALL_TIME, resolveRange } from "@/lib/base/time-range";
 import { inReadTurn } from "@/lib/db/read-turns";
 import { cursorOf, readCursor } from "@/lib/query/cursor";
 import { storableText } from "@/lib/query/filter-schema";
 import { type Confinement, confinementOf, type RankedRun, rows } from "@/lib/rows";
 import { type Run, runListParamsSchema, runPageSchema } from "./schemas";
-import { RUN_COLUMNS, summariseRun } from "./summarise";
+import { RUN_COLUMNS, type RunRow, RunSummary, summariseRun } from "./summarise";
 
 const ROWS_AT_ONCE = 5000;
 
 const positionSchema = z.tuple([z.number().min(0).nullable(), storableText]);
 
-function inBatches(ranked: RankedRun[]): string[][] {
-  const batches: string[][] = [];
+/** A run that is too long for a batch is alone in its own. */
+function inBatches(ranked: RankedRun[]): RankedRun[][] {
+  const batches: RankedRun[][] = [];
   let room = 0;
-  for (const { traceId, rows: size } of ranked) {
-    if (size > room) {
+  for (const run of ranked) {
+    if (run.rows > room) {
       batches.push([]);
       room = ROWS_AT_ONCE;
     }
-    batches.at(-1)!.push(traceId);
-    room -= size;
+    batches.at(-1)!.push(run);
+    room -= run.rows;
   }
   return batches;
 }
 
+async function summariseLong(confinement: Confinement, traceId: string): Promise<Run | null> {
+  const summary = new RunSummary();
+  const pages = rows.everyPage(confinement, {
+    range: ALL_TIME,
+    conditions: [{ field: "trace_id", in: [traceId] }],
+    sort: { field: "timestamp", descending: false },
+    limit: ROWS_AT_ONCE,
+    columns: RUN_COLUMNS,
+  });
+  for await (const page of pages) for (const row of page) summary.add(row);
+  return summary.toRun();
+}
+
+async function summariseShort(confinement: Confinement, traceIds: string[]): Promise<(Run | null)[]> {
+  const found = await inReadTurn(() => rows.find(confinement, { traceIds, columns: RUN_COLUMNS }));
+  const byTrace = new Map(traceIds.map((id): [string | null, RunRow[]] => [id, []]));
+  for (const row of found) byTrace.get(row.trace_id)!.push(row);
+  return Array.from(byTrace.values(), summariseRun);
+}
+
 /** A run that has been erased since it was ranked is left out. */
 async function summarise(confinement: Confinement, ranked: RankedRun[]): Promise<Run[]> {
-  const runs: Run[] = [];
-  for (const traceIds of inBatches(ranked)) {
-    const found = await inReadTurn(() => rows.find(confinement, { traceIds, columns: RUN_COLUMNS }));
-    const byTrace = groupBy(found, ({ trace_id }) => [trace_id]);
-    const summaries = new Map(Array.from(byTrace.values(), (own) => [own[0].trace_id, summariseRun(own)]));
-    runs.push(...traceIds.flatMap((id) => summaries.get(id) ?? []));
+  const runs: (Run | null)[] = [];
+  for (const batch of inBatches(ranked)) {
+    const traceIds = batch.map(({ traceId }) => traceId);
+    if (batch[0]!.rows > ROWS_AT_ONCE) runs.push(await summariseLong(confinement, traceIds[0]!));
+    else runs.push(...(await summariseShort(confinement, traceIds)));
   }
-  return runs;
+  return runs.filter((run) => run !== null);
 }
 
 export const listRuns = endpoint({

@@ -19,8 +19,8 @@ const SCATTERED_WORK = 4;
 const USUAL_TRACE_ROWS = 20;
 
 const OUTCOME_MS = epochMs(sql`date_trunc('milliseconds', ${OUTCOME_TIME})`);
-/** During an import the planner's statistics are far behind the table. */
-const PLAN_BY_INDEX = sql`SELECT set_config('enable_seqscan', 'off', true)`;
+/** Leaves the planner indexes and hashes. It takes a slice to have as many traces as rows, and would sort them. */
+const PLAN = sql`SELECT set_config('enable_seqscan', 'off', true), set_config('enable_sort', 'off', true)`;
 
 async function readPeriods({ session, builtFrom }: Moment, horizon: number): Promise<Periods | null> {
   if (builtFrom > horizon) return null;
@@ -37,7 +37,7 @@ async function readPeriods({ session, builtFrom }: Moment, horizon: number): Pro
 }
 
 async function selectColumns(session: Session, columns: string[], query: Sql): Promise<unknown[][]> {
-  await session.execute(PLAN_BY_INDEX);
+  await session.execute(PLAN);
   const lists = columns.map((name) => `json_agg(${name})::text AS ${name}`);
   const [found] = await session.rows<Record<string, string | null>>(
     sql`SELECT ${trusted(lists.join())} FROM (${query}) found`,
@@ -49,14 +49,14 @@ function sourceOf(periods: Periods | null, horizon: number, visible: Condition[]
   const isSeen = sql`trace_id IS NOT NULL AND "timestamp" >= ${instant(horizon)} AND ${testSql(visible)}`;
   const scatteredRows = Math.ceil(sliceRows() / SCATTERED_WORK);
 
-  /** The index alone tells whether a trace has more rows than the slice gave. Asking in its order keeps its pages at hand. */
+  /** The index alone tells whether a trace has more rows than the slice gave. */
   async function scanSlice(slice: TimeRange, question: RunQuestion): Promise<Scanned> {
     const from = question.byOutcome
       ? sql`(${knownInSql(slice)}) traces WHERE`
       : sql`traces WHERE ${rangeSql(slice)} AND`;
     const { query, columns } = tracesSql(sql`${from} ${isSeen}`, question, OUTCOME_MS);
     const probed = sql`SELECT *, (EXISTS (SELECT FROM traces WHERE trace_id = c0 OFFSET c1))::int AS has_more
-      FROM (${query} ORDER BY trace_id OFFSET 0) piece`;
+      FROM (${query} OFFSET 0) piece`;
     const [hasMore, ...found] = await inSnapshot((session) => selectColumns(session, ["has_more", ...columns], probed));
     const pieces = tracesOf(found, question);
     return {
@@ -73,7 +73,7 @@ function sourceOf(periods: Periods | null, horizon: number, visible: Condition[]
     const { query, columns } = tracesSql(sql`${rowsSql(sql`*`)} WHERE ${isSeen}`, question, OUTCOME_MS);
     const found = await long.slice(0, () =>
       inSnapshot(async (session) => {
-        await session.execute(PLAN_BY_INDEX);
+        await session.execute(PLAN);
         const surplus = await session.rows(sql`SELECT 1 FROM ${rowsSql(sql`1`)} OFFSET ${scatteredRows} LIMIT 1`);
         return surplus.length > 0 && ids.length > 1 ? null : selectColumns(session, columns, query);
       }),
