@@ -62,8 +62,8 @@ export class LongRead {
 }
 
 /** Gives each part's result in order, with a few of those that were not kept being read. After a failure it waits for those. */
-export async function* inOrder<Result, Part extends { kept?: Result }>(
-  parts: Part[],
+export async function* inOrder<Result, Part>(
+  parts: (Part & { kept?: Result })[],
   read: (part: Part) => Promise<Result>,
 ): AsyncGenerator<[Part, Result]> {
   const unread = parts.filter(({ kept }) => !kept);

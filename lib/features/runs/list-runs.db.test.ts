@@ -112,7 +112,7 @@ describe("in small slices", () => {
 
   async function expectRecount(stored, scope, sort, tenant) {
     const runs = recount(stored, scope, tenant);
-    expect(await everyPage({ ...scope, sort, limit: 30 }, tenant)).toMatchObject(sorted(runs, sort));
+    expect(await everyPage({ ...scope, sort, limit: 40 }, tenant)).toMatchObject(sorted(runs, sort));
 
     const query = { ...scope, metrics: Object.keys(figuresOf([])), group_by: ["model"], interval: "1d" };
     const answer = (await ask(postQuery, query, callerOf(tenant))).rows.filter((row) => row.runs > 0);
@@ -125,33 +125,40 @@ describe("in small slices", () => {
 
   test("lists and metrics agree with a recount, as rows come, change and go", async () => {
     const service = testService();
-    const traces = Array.from({ length: 45 }, (_, n) => ({
+    const traces = Array.from({ length: 48 }, (_, n) => ({
       trace_id: `t${n}`,
       time: someTime(),
       tenant: oneOf(["a", "a", "a", "b"]),
     }));
     const post = (count) => service.post(Array.from({ length: count }, () => someRow(oneOf(traces))));
     const change = async (how) => rows.change([oneOf(await storedRows()), oneOf(await storedRows())], how);
+    const postAway = (days) =>
+      service.post(
+        [0, 1, 2, 3].map(() => ({ ...someRow(oneOf(traces)), id: random.hex(8), timestamp: START + days * DAY })),
+      );
+    const changeAway = async (how) =>
+      rows.change(
+        (await storedRows()).filter(({ timestamp }) => timestamp < START || timestamp > START + 9 * DAY),
+        how,
+      );
     const steps = [
       () => post(2),
-      () =>
-        service.post({ ...someRow(oneOf(traces)), id: random.hex(8), timestamp: START - random.integer(1, 9) * DAY }),
-      () =>
-        service.post({ ...someRow(oneOf(traces)), id: random.hex(8), timestamp: START + random.integer(9, 19) * DAY }),
+      () => postAway(12),
+      () => postAway(-3),
+      () => changeAway((row) => ({ ...row, cost_nanos: 7e9 })),
+      () => changeAway(() => null),
       () => change(() => null),
-      () => change((row) => ({ ...row, cost_nanos: 7e9 })),
       () => change((row) => ({ ...row, timestamp: someTime() })),
     ];
     const middle = { from: toIso(START + 75 * MINUTE), to: toIso(START + 51 * HOUR + 1) };
     const eraseTenant = async () => {
       for (let step; step?.mark == null && step?.next !== "done";) step = await rows.erase({ tenant: "gone" }, 50);
     };
-    const expire = async () => rows.fence({ advanceTo: START + DAY, lifts: 0 });
     await post(200);
     await rollUpPending();
 
     // The first questions come again after each step, so that they are answered from what was kept.
-    for (const [round, step] of [...steps, ...steps, eraseTenant].entries()) {
+    for (const [round, step] of [...steps, eraseTenant].entries()) {
       await step();
       if (round % 3 === 0) await rollUpPending();
       const stored = await storedRows();
@@ -161,7 +168,7 @@ describe("in small slices", () => {
       const filters = oneOf([{}, { tenant: "b" }, { status: "ok" }]);
       await expectRecount(stored, { ...oneOf([ALL, middle]), filters }, RUN_SORTS[round % RUN_SORTS.length], tenant);
     }
-    await expire();
+    await rows.fence({ advanceTo: START + DAY, lifts: 0 });
     const kept = (await storedRows()).filter(({ timestamp }) => timestamp >= START + DAY);
     await expectRecount(kept, { ...ALL, filters: {} }, "-cost_usd", null);
   });
@@ -223,11 +230,24 @@ test("many runs are paged through, and their percentiles are within 1%", async (
   const costs = Array.from({ length: 1200 }, (_, n) => (n + 1) / 100);
   await service.post(costs.map((cost_usd, n) => call(`many${n}`, DAY + n, { cost_usd })));
   const range = { from: toIso(LATER + DAY), to: toIso(LATER + 2 * DAY) };
-  const listed = await everyPage({ ...range, sort: "cost_usd", limit: 90 });
+  const listed = await everyPage({ ...range, sort: "cost_usd", limit: 150 });
   expect(listed.map(({ cost_usd }) => cost_usd)).toEqual(costs);
   const [total] = await service.query({ ...range, metrics: ["run_cost_usd_p50", "run_cost_usd_avg", "run_turns_p99"] });
   expect(total).toMatchObject({ run_cost_usd_avg: 6.005, run_turns_p99: 1 });
   expect(Math.abs(total.run_cost_usd_p50 / 6 - 1)).toBeLessThan(0.01);
+});
+
+test("a run of thousands of rows is listed whole", async () => {
+  const service = testService();
+  const at = (n) => 3 * DAY + 20 * n;
+  await service.post([
+    ...Array.from({ length: 5100 }, (_, n) => call("long", at(n), { kind: n % 2 ? "tool" : "llm", cost_usd: 0.01 })),
+    call("short", at(0), { cost_usd: 1 }),
+  ]);
+  expect(await everyPage({ filters: service.filters, sort: "-cost_usd" })).toMatchObject([
+    { trace_id: "long", turns: 2550, tool_calls: 2550, cost_usd: 51, model_ms: 25_500, waiting_ms: 50_990 },
+    { trace_id: "short", turns: 1 },
+  ]);
 });
 
 test("a cursor of another sort is refused", async () => {

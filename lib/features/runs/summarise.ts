@@ -58,8 +58,10 @@ export class RunSummary {
   private readonly otherIds = new Set<string>();
   private readonly namedSteps: (Pick<RunRow, "timestamp" | "name" | "parent_id"> & { end: number })[] = [];
   private costNanos: number | null = null;
-  private readonly counts: Pick<Run, "tool_calls" | "tool_errors" | "unpriced_requests" | "input_tokens" | "output_tokens"> = 
-    { tool_calls: 0, tool_errors: 0, unpriced_requests: 0, input_tokens: null, output_tokens: null };
+  private readonly counts: Pick<
+    Run,
+    "tool_calls" | "tool_errors" | "unpriced_requests" | "input_tokens" | "output_tokens"
+  > = { tool_calls: 0, tool_errors: 0, unpriced_requests: 0, input_tokens: null, output_tokens: null };
 
   add(row: RunRow): void {
     const { id, kind, timestamp, name, parent_id } = row;

@@ -31,6 +31,7 @@ export function withSettledCalls(store: RowStore): RowStore {
       const ofAttempts = (snapshot: Snapshot, failure: unknown): Snapshot => ({
         ...snapshot,
         aggregate: (asked) => (needsNotes(asked) ? Promise.reject(failure) : snapshot.aggregate(asked)),
+        rankRuns: (asked) => (needsNotes(asked) ? Promise.reject(failure) : snapshot.rankRuns(asked)),
       });
       return store.snapshot(confinement, (snapshot) =>
         work(settling.status === "fulfilled" ? snapshot : ofAttempts(snapshot, settling.reason)),

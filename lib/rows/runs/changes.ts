@@ -1,6 +1,6 @@
 import { firstReaching } from "@/lib/base/first-reaching";
 import { sumOf } from "@/lib/base/sum-of";
-import type { LongRead } from "../long-read";
+import { inOrder, type LongRead } from "../long-read";
 import type { Periods, RunSource } from "./source";
 
 /** Past this many slices of changed rows, what was kept is given up. */
@@ -49,9 +49,11 @@ export async function changesSince(
     .sort((a, b) => a - b);
   const rowsIn = (start: number): number => now.get(start)?.rows ?? 0;
   if (sumOf(starts, rowsIn) > MOST_CHANGED_SLICES * sliceRows) return null;
+  const parts = starts
+    .map((from) => ({ from, to: from + periodMs, rows: rowsIn(from) }))
+    .filter(({ rows }) => rows > 0);
   const ids = new Set<string>();
-  for (const from of starts.filter((start) => rowsIn(start) > 0))
-    for (const id of await source.idsIn(long, { from, to: from + periodMs, rows: rowsIn(from) })) ids.add(id);
+  for await (const [, found] of inOrder(parts, (part) => source.idsIn(long, part))) for (const id of found) ids.add(id);
   return {
     reach: (first, last) =>
       (starts[firstReaching(first - periodMs + 1, starts.length, (at) => starts[at]!)] ?? Infinity) <= last,
