@@ -31,6 +31,7 @@ test.each([
   ["a spike that the long spans absorb", { "5m": [50, 100], "1h": [50, 1000], "3d": [50, 1e5] }, "clear 1h"],
   ["an outage that is over", { "5m": [0, 100], "1h": [500, 1000], "3d": [500, 1e5] }, "clear 1h"],
   ["an outage, and then no calls", { "1h": [500, 1000], "3d": [500, 1e5] }, "unknown 1h"],
+  ["an outage, and then no calls for hours", { "6h": [50, 5000], "3d": [50, 1e5] }, null],
   ["a burn of exactly the budget", { "5m": [10, 1000] }, "between 3d"],
   ["one bad call of a handful", { "5m": [1, 3] }, "between 1h"],
   ["one bad call of a handful after an outage", { "5m": [1, 3], "3d": [900, 1000] }, "between 1h"],

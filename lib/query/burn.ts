@@ -47,7 +47,7 @@ export function judgeBurn(burn: Burn): (typeof WORST_FIRST)[number] {
   return areEnough && Math.min(long_rate, short_rate) > threshold ? "breach" : "between";
 }
 
-/** The pair that decides: the worst, and of equals the fastest. Null if no span has a judged call. */
+/** The pair that decides: the worst, and of equals the fastest. Null if there are no recent calls to show that nothing burns. */
 export function worstBurn(counts: SpanCounts, target: number): Burn | null {
   const burns = BURN_TESTS.flatMap((test): Burn[] => {
     const [long, short] = [counts[test.long], counts[test.short]];
@@ -55,5 +55,8 @@ export function worstBurn(counts: SpanCounts, target: number): Burn | null {
     return long_rate === null ? [] : [{ ...test, long_rate, short_rate, long_bad: long.bad, short_bad: short.bad }];
   });
   const rankOf = (burn: Burn): number => WORST_FIRST.indexOf(judgeBurn(burn));
-  return burns.sort((a, b) => rankOf(a) - rankOf(b))[0] ?? null;
+  const [worst] = burns.sort((a, b) => rankOf(a) - rankOf(b));
+  // An outage that leaves the last hour, with no call after it, has not been seen to end.
+  const isQuiet = burnRate(counts["1h"], target) === null;
+  return !worst || (isQuiet && judgeBurn(worst) === "clear") ? null : worst;
 }

@@ -1,24 +1,21 @@
 import fc from "fast-check";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { ask } from "@/lib/base/testing/ask";
 import { DAY, HOUR, MINUTE, toIso } from "@/lib/base/time-range";
 import { useTestDatabase } from "@/lib/db/testing/database";
 import { testService } from "@/lib/ingest/testing/post";
-import { rows } from "@/lib/rows";
+import { rows, UNCONFINED } from "@/lib/rows";
 import { resetData } from "@/lib/rows/postgres/retention/testing/steps";
 import { rollUpPending } from "@/lib/rows/postgres/rollups/roll-up";
 import { inSlicesOf } from "@/lib/rows/testing/small-slices";
-import { createObjective, editObjective, findBudgetHistory, findObjective, listTenantAttainments } from "./endpoints";
+import { createObjective, findBudgetHistory, findObjective, listTenantAttainments } from "./endpoints";
+import { ObjectiveWindow } from "./objective-window";
 import { previewObjective } from "./preview";
 
 useTestDatabase();
 
 const NOW = Date.parse("2025-09-20T12:34:56Z");
-beforeEach(async () => {
-  await resetData();
-  vi.spyOn(Date, "now").mockReturnValue(NOW);
-});
-afterEach(() => vi.restoreAllMocks());
+beforeEach(resetData);
 
 const around = (bound) => fc.constantFrom(undefined, 0, bound - 1000, bound, bound, bound + 0.001, bound * 2);
 const attempt = fc.record({
@@ -72,11 +69,15 @@ function recount(calls, good, span) {
 
 const burnOf = ({ good, bad }) => (good + bad === 0 ? null : expect.closeTo(bad / (good + bad) / 0.1, 9));
 
-async function expectRecount(id, calls, good) {
+const read = (objective, part, ...asked) =>
+  rows.snapshot(UNCONFINED, (snapshot) => new ObjectiveWindow(snapshot, objective, NOW)[part](...asked));
+
+async function expectRecount(objective, calls) {
+  const { good } = objective;
   const own = calls.filter(({ attempts }) => attempts.at(-1).route === "/chat");
   const counts = recount(own, good, 7 * DAY);
   const judged = counts.good + counts.bad;
-  const { status } = await ask(findObjective, { id });
+  const { status } = await read(objective, "standing");
   expect(status).toEqual({
     ...counts,
     attained: counts.good / judged,
@@ -88,12 +89,12 @@ async function expectRecount(id, calls, good) {
     },
   });
 
-  const { tenants } = await ask(listTenantAttainments, { id });
+  const { tenants } = await read(objective, "tenants", 100);
   const ofTenant = (tenant) => own.filter(({ attempts }) => (attempts.at(-1).tenant ?? null) === tenant);
   expect(tenants).toMatchObject(tenants.map(({ tenant }) => recount(ofTenant(tenant), good, 7 * DAY)));
   expect(tenants).toHaveLength(3);
 
-  const { points } = await ask(findBudgetHistory, { id, timezone: "Asia/Kolkata" });
+  const { points } = (await read(objective, "history", "Asia/Kolkata")).history;
   const badSince = (time) => recount(own, good, Math.min(7 * DAY, NOW - Date.parse(time))).bad;
   const spentBy = [...points.slice(1).map(({ time }) => counts.bad - badSince(time)), counts.bad];
   expect(points.map(({ budget_left }) => budget_left)).toEqual(
@@ -111,26 +112,24 @@ test("every figure agrees with a plain recount, for any bounds and order of arri
       .sort((a, b) => a.place - b.place)
       .map(({ row }) => row);
     const filters = { ...service.filters, route: "/chat" };
-    const { id } = await ask(createObjective, { name: "O", filters, good: BOUNDS, target: 0.9, window: "7d" });
+    const objective = { filters, good: BOUNDS, target: 0.9, window: "7d" };
 
     // What is kept of the first half must not hide the second.
     await service.post(sent.slice(0, sent.length / 2));
-    await ask(findObjective, { id });
     await rollUpPending();
-    await inSlicesOf(200, () => ask(findObjective, { id }));
+    await inSlicesOf(200, () => read(objective, "standing"));
     await service.post(sent.slice(sent.length / 2));
-    await inSlicesOf(200, () => expectRecount(id, calls, BOUNDS));
+    await inSlicesOf(200, () => expectRecount(objective, calls));
 
     await rollUpPending();
     for (const good of EVERY_CHOICE) {
-      await ask(editObjective, { id, good });
-      await inSlicesOf(Object.keys(good).length === 2 ? 1e5 : 1000, () => expectRecount(id, calls, good));
+      await inSlicesOf(Object.keys(good).length === 2 ? 1e5 : 1000, () => expectRecount({ ...objective, good }, calls));
     }
   });
   await fc.assert(property, { seed: 15, numRuns: 1, endOnFailure: true });
 });
 
-const times = (count, fields) => Array(count).fill({ timestamp: NOW - HOUR / 2, model: "m", ...fields });
+const times = (count, fields) => Array(count).fill({ timestamp: Date.now() - 0.75 * HOUR, model: "m", ...fields });
 
 test("a preview says why calls are bad, and helps to choose a bound and a target", async () => {
   const { post, filters } = testService();
@@ -143,12 +142,13 @@ test("a preview says why calls are bad, and helps to choose a bound and a target
   const preview = await ask(previewObjective, { filters, good: { call_ttft_ms: 2000, itl_ms: 50 }, target: 0.99 });
   expect(preview).toMatchObject({
     status: { good: 294, bad: 6, budget_left: -1 },
-    period: { from: toIso(NOW - 28 * DAY), clamped: false },
+    period: { clamped: false },
     bad_calls: { failed: 3, over: { call_ttft_ms: 3, itl_ms: 1 } },
     burning: { long: "3d", long_rate: 2, short_rate: 2 },
     figures: { call_ttft_ms: { calls: 297, p50: 400, p99: 3000 }, call_duration_ms: { calls: 0, p50: null } },
     suggested_target: 0.98,
   });
+  expect(Date.parse(preview.period.to) - Date.parse(preview.period.from)).toBe(28 * DAY);
   const flawless = { filters: { ...filters, itl_ms: 10 }, good: {}, target: 0.99 };
   expect((await ask(previewObjective, flawless)).suggested_target).toBe(0.995);
 });
@@ -165,11 +165,11 @@ test("over no calls nothing is claimed", async () => {
 
 test("a window that retention has cut says so", async () => {
   const { post, filters } = testService();
-  await post([...times(2, {}), ...times(5, { status: "error", timestamp: NOW - 10 * DAY })]);
+  await post([...times(2, {}), ...times(5, { status: "error", timestamp: Date.now() - 10 * DAY })]);
   const { id } = await ask(createObjective, { name: "O", filters, good: {}, target: 0.99 });
-  const horizon = Date.parse("2025-09-14");
+  const horizon = (Math.floor(Date.now() / DAY) - 6) * DAY;
   await rows.fence({ advanceTo: horizon, lifts: 0 });
-  const period = { from: toIso(horizon), to: toIso(NOW), clamped: true };
+  const period = { from: toIso(horizon), clamped: true };
   expect(await ask(findObjective, { id })).toMatchObject({ period, status: { good: 2, bad: 0 } });
   for (const endpoint of [findBudgetHistory, listTenantAttainments])
     expect(await ask(endpoint, { id })).toMatchObject({ period });

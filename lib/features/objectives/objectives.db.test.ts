@@ -93,17 +93,25 @@ test("objectives and rules do not reach each other, and have limits of their own
   expect(await ask(createRule, QUOTA)).toMatchObject({ name: "Quota" });
 });
 
-test("erasing a tenant takes its name out of an objective, which then covers nobody else", async () => {
-  await testService().post(
-    ["initech", "other"].map((tenant) => ({ timestamp: Date.now() - HOUR, model: "m", tenant })),
-  );
-  const { id } = await ask(createObjective, { ...CHAT, name: "For initech", filters: { tenant: "initech" }, good: {} });
-  const erasure = await ask(startErasure, { tenant: "initech", confirm: "initech" });
-  await stepUntil(erasing(), async () => (await ask(findErasure, { id: erasure.id })).finished_at !== null);
-  const left = await ask(findObjective, { id });
-  expect(JSON.stringify(left)).not.toContain("initech");
-  expect(left).toMatchObject({ paused: true, status: { good: 0 } });
-});
+test.each(["tenant", "user_id"])(
+  "an objective loses the name of an erased %s, and covers nobody else",
+  async (field) => {
+    await testService().post(
+      ["initech", "other"].map((name) => ({ timestamp: Date.now() - HOUR, model: "m", [field]: name })),
+    );
+    const { id } = await ask(createObjective, {
+      ...CHAT,
+      name: "For initech",
+      filters: { [field]: "initech" },
+      good: {},
+    });
+    const erasure = await ask(startErasure, { [field]: "initech", confirm: "initech" });
+    await stepUntil(erasing(), async () => (await ask(findErasure, { id: erasure.id })).finished_at !== null);
+    const left = await ask(findObjective, { id });
+    expect(JSON.stringify(left)).not.toContain("initech");
+    expect(left).toMatchObject({ paused: true, status: { good: 0 } });
+  },
+);
 
 describe("its alert", () => {
   const NOON = Date.parse("2025-09-20T12:00:00Z");
