@@ -11,5 +11,5 @@ export const PLOT_INSET = { top: 8, right: 4, bottom: 24, left: 36 } as const;
 
 /** Widens the value axis for long labels, such as fractions of a cent. */
 export function axisWidth(labels: string[]): number {
-  return Math.max(PLOT_INSET.left, ...labels.map((label) => label.length * 7 + 10));
+  return Math.max(PLOT_INSET.left, ...labels.map((label) => label.length * 7 + (label.startsWith("−") ? 14 : 10)));
 }

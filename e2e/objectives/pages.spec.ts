@@ -25,7 +25,7 @@ const calls = (id: string, count: number, fields: object) =>
     ...fields,
   }));
 
-// On /chat, 196 calls are good, 1 failed, 3 were slow and 2 have no timing. On /search, all 30 have just failed.
+// On /chat, 196 calls are good, 1 failed, 3 were slow and 2 have no TTFT. On /search, all 30 have just failed.
 const ROWS = [
   ...calls("fast", 190, {}),
   ...calls("fine", 6, { tenant: TENANT }),
@@ -33,7 +33,8 @@ const ROWS = [
   ...calls("slow", 2, { tenant: TENANT, ttft_ms: 2500 }),
   ...calls("retried", 1, { tenant: TENANT, status: "error", ttft_ms: null }),
   ...calls("retried", 1, { tenant: TENANT, retry_count: 1, timestamp: NOW - 100 * HOUR + 5000 }),
-  ...calls("untimed", 2, { ttft_ms: null }),
+  ...calls("untimed", 1, { ttft_ms: null }),
+  ...calls("unstreamed", 1, { tenant: TENANT, streaming: false, ttft_ms: 9000 }),
   ...calls("search", 30, { route: "/search", status: "error", ttft_ms: null, timestamp: NOW - MINUTE }),
 ];
 
@@ -74,6 +75,7 @@ test("an objective is made from its preview, leads to its bad calls, and is chan
   await expectAccessible(page);
   for (const [name, count] of Object.entries({ Failed: 1, "Call TTFT over 2 s": 3 })) {
     await page.getByRole("link", { name, exact: true }).click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Requests");
     await expect(page.getByRole("row").filter({ hasText: TENANT })).toHaveCount(count);
     await page.goBack();
   }

@@ -26,7 +26,15 @@ function FiringRow({ alert }: { alert: FiringAlert }): ReactElement {
   );
   return (
     <Row
-      title={title}
+      title={
+        rule.condition.type === "objective" ? (
+          <Link href={`/objectives/${rule.id}`} prefetch={false} className="hover:underline">
+            {title}
+          </Link>
+        ) : (
+          title
+        )
+      }
       badges={
         <>
           {alert.covers === "warning" ? <Badge tone="warn">Near its limit</Badge> : <Badge tone="bad">Firing</Badge>}

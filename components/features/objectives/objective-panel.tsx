@@ -35,18 +35,14 @@ function ReadablePanel({ id, title }: Props): ReactElement {
           {title ?? objective?.name ?? "Objective"}
         </Link>
       }
-      description={
-        objective && (
-          <span title={objectiveText(objective)} className="line-clamp-1 break-all">
-            {objectiveText(objective)}
-          </span>
-        )
-      }
       actions={objective && !error && <StandingBadges of={objective} />}
       queries={[query, history]}
     >
       {objective && history.data && (
         <ObjectiveScope of={objective}>
+          <p title={objectiveText(objective)} className="-mt-1.5 mb-2 shrink-0 truncate text-xs text-ink-muted">
+            {objectiveText(objective)}
+          </p>
           <StandingFigures {...objective} />
           <ClampedNote period={objective.period} />
           {objective.status.attained !== null && (

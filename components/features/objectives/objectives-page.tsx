@@ -49,9 +49,7 @@ function NoObjectives({ mayEdit }: { mayEdit: boolean }): ReactElement {
         for bad calls. You see how much is left, and get an alert when it goes too fast.
       </p>
       <p className="max-w-lg leading-6 text-ink-muted">
-        {mayEdit
-          ? "New objective shows how the last 28 days would have done, before you save anything."
-          : "A member or an admin can add one."}
+        {mayEdit ? "Try one against the last 28 days before you save it." : "A member or an admin can add one."}
       </p>
     </div>
   );

@@ -67,9 +67,10 @@ function budgetText({ amount_usd }: BudgetCondition, { value, spent_usd }: Alert
 function burningText({ target }: ObjectiveCondition, { burn, sample }: AlertFigures): string {
   if (!burn) return "No call could be judged.";
   const { long, short, threshold, long_rate, short_rate, long_bad } = burn;
-  const bad = `${formatExact("count", long_bad)} of ${formatCount(sample ?? 0, "call")} bad, against a target of ${targetText(target)}`;
-  const lately = short_rate === null ? "" : `, and ${burnText(short_rate)} over the last ${SPAN_NAMES[short]}`;
-  return `Error budget burn: ${burnText(long_rate)} over the last ${SPAN_NAMES[long]} (${bad})${lately}. It fires when both are above ${burnText(threshold)}.`;
+  const bad = `${formatExact("count", long_bad)} of ${formatCount(sample ?? 0, "call")} went bad in the last ${SPAN_NAMES[long]}`;
+  const pace = `${burnText(long_rate)} what the target of ${targetText(target)} allows`;
+  const lately = short_rate === null ? "" : `, and ${burnText(short_rate)} in the last ${SPAN_NAMES[short]}`;
+  return `${bad}. That is ${pace}${lately}. It fires when both spans are above ${burnText(threshold)}.`;
 }
 
 function figuresText(condition: AlertCondition, figures: AlertFigures): string {

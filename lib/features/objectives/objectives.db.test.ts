@@ -160,7 +160,7 @@ describe("its alert", () => {
         rule: { id, name: "Chat" },
         sample: 300,
         burn: { long: "1h", short: "5m", threshold: 14.4, long_bad: 100 },
-        summary: expect.stringContaining("33.3× over the last hour (100 of 300 calls bad, against a target of 99%)"),
+        summary: expect.stringContaining("100 of 300 calls went bad in the last hour. That is 33.3× what the target"),
         diagnosis: { cause: "first_token", where: { tenant: "b" } },
       },
     });

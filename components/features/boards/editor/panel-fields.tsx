@@ -2,7 +2,7 @@
 
 import type { ReactElement } from "react";
 import { ErrorText } from "@/components/data/form/error-text";
-import { useObjectives } from "@/components/features/objectives/use-objectives";
+import { useRules } from "@/components/features/alerts/use-alerts";
 import { Segmented } from "@/components/ui/segmented";
 import { Select } from "@/components/ui/select";
 import type { PanelKind } from "@/lib/features/boards/schemas";
@@ -18,7 +18,8 @@ const KINDS = [
 ] as const;
 
 function ObjectiveChoice({ id, onChange }: { id: string; onChange(id: string): void }): ReactElement {
-  const { data, error } = useObjectives();
+  // This list names them without counting their calls.
+  const { data, error } = useRules();
   const options = (data?.objectives ?? []).map(({ id, name }) => ({ value: id, label: name }));
   const isListed = options.some(({ value }) => value === id);
   return (
@@ -27,7 +28,7 @@ function ObjectiveChoice({ id, onChange }: { id: string; onChange(id: string): v
       <Select
         label="Objective to show"
         value={id}
-        options={isListed ? options : [{ value: id, label: "Choose one…" }, ...options]}
+        options={isListed ? options : [{ value: id, label: data ? "Choose one…" : "Loading…" }, ...options]}
         onChange={onChange}
         className="justify-self-start"
       />
@@ -35,7 +36,7 @@ function ObjectiveChoice({ id, onChange }: { id: string; onChange(id: string): v
       <p className="font-normal text-ink-muted">
         {data?.objectives.length === 0
           ? "There is none yet. Make one on the Objectives page."
-          : "It keeps its own window and filters, whatever the dashboard’s are."}
+          : "It keeps its own window and filters."}
       </p>
     </div>
   );

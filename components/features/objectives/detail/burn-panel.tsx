@@ -3,6 +3,7 @@
 import { Flame, Stethoscope } from "lucide-react";
 import Link from "next/link";
 import type { ReactElement, ReactNode } from "react";
+import { useStatus } from "@/components/data/use-status";
 import { Panel } from "@/components/panels/panel";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
@@ -39,7 +40,7 @@ export function BurningNotice({ objective: { burning, window, period } }: Props)
         In the last {SPAN_NAMES[long]}, calls went bad at {burnText(long_rate)} the rate that the target allows.
       </p>
       <p className="text-ink-soft">
-        It went on in the last {SPAN_NAMES[short]}. At this pace, the budget for {windowText(window)} lasts{" "}
+        It went on in the last {SPAN_NAMES[short]}. At this pace, a whole budget for {windowText(window)} lasts{" "}
         {lastingText(long_rate, window)}.
       </p>
     </Notice>
@@ -47,6 +48,7 @@ export function BurningNotice({ objective: { burning, window, period } }: Props)
 }
 
 export function BurnPanel({ objective: { status, window, paused } }: Props): ReactElement {
+  const hasDemo = useStatus().data?.has_demo;
   return (
     <Panel
       title="Burn rate"
@@ -64,7 +66,7 @@ export function BurnPanel({ objective: { status, window, paused } }: Props): Rea
               </p>
               <Meter share={rate && rate / threshold} tone={(rate ?? 0) >= threshold ? burnTone(test) : "accent"} />
               <p className="text-xs text-ink-muted">
-                Alerts at {burnText(threshold)}, if the last {SPAN_NAMES[short]} are that fast too
+                Alerts if this and the last {SPAN_NAMES[short]} pass {burnText(threshold)}
               </p>
             </li>
           );
@@ -72,6 +74,7 @@ export function BurnPanel({ objective: { status, window, paused } }: Props): Rea
       </ul>
       <p className="mt-auto pt-4 text-xs text-ink-muted">
         {paused ? "Its alerts are off. Edit it to turn them on." : "One bad call among a handful never alerts."}
+        {hasDemo && !paused && " Demo data counts here, and not in alerts."}
       </p>
     </Panel>
   );

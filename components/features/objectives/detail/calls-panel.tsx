@@ -6,8 +6,15 @@ import type { TrackedObjective } from "@/lib/features/objectives/schemas";
 import type { Filters } from "@/lib/query/filters";
 import { formatExact } from "@/lib/query/format-value";
 import { FAILED_STATUSES } from "@/lib/query/measures";
-import { BOUNDED_FIGURES, FIGURE_LABELS } from "@/lib/query/objective";
+import { BOUNDED_FIGURES, type BoundedFigure, FIGURE_LABELS } from "@/lib/query/objective";
 import { boundText } from "@/lib/query/objective-text";
+
+/** A call that does not stream is judged by its duration alone, whatever other timings it reports. */
+const overBound = (figure: BoundedFigure, bound: number): Filters => ({
+  status: "ok",
+  [figure]: { gt: bound },
+  ...(figure !== "call_duration_ms" && { streaming: { not: false } }),
+});
 
 interface LineProps {
   count: number;
@@ -43,11 +50,7 @@ export function CallsPanel({ objective: { status, good, bad_calls } }: { objecti
         {BOUNDED_FIGURES.map(
           (figure) =>
             good[figure] && (
-              <Line
-                key={figure}
-                count={bad_calls.over[figure] ?? 0}
-                behind={{ status: "ok", [figure]: { gt: good[figure] } }}
-              >
+              <Line key={figure} count={bad_calls.over[figure] ?? 0} behind={overBound(figure, good[figure])}>
                 {FIGURE_LABELS[figure]} over {boundText(good[figure])}
               </Line>
             ),

@@ -19,7 +19,7 @@ type Row = TenantAttainments["tenants"][number];
 
 /** More rows than this scroll, so that the alerts below stay within reach. */
 const ROWS_IN_SIGHT = 10;
-const SCROLLING_HEIGHT = 440;
+const SCROLLING_HEIGHT = 448;
 
 function TenantLink({ tenant }: Row): ReactElement {
   const { href } = useView();
@@ -50,8 +50,8 @@ function columnsOf(target: number): TableColumn<Row>[] {
       hint: "As if the objective were about this tenant’s calls alone.",
       render: (row) => tinted(row, budgetText(row.budget_left)),
     },
-    figure("bad", "Bad"),
-    figure("good", "Good"),
+    figure("bad", "Bad calls"),
+    { ...figure("good", "Good"), csvOnly: true },
     figure("unjudged", "Unjudged"),
   ];
 }

@@ -1,11 +1,10 @@
 "use client";
 
-import { ArrowLeft } from "lucide-react";
-import Link from "next/link";
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { PanelEmpty, PanelError } from "@/components/panels/panel-message";
+import { BackLink } from "@/components/ui/back-link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Skeleton } from "@/components/ui/skeleton";
 import { CARD } from "@/components/ui/styles";
@@ -41,13 +40,9 @@ export function RequestPage(): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-4">
       <div>
-        <Link
-          href={href("/requests")}
-          className="mb-1 inline-flex items-center gap-1 rounded-sm text-xs text-ink-muted hover:text-ink"
-        >
-          <ArrowLeft aria-hidden className="size-3.5" />
+        <BackLink href={href("/requests")} className="mb-1">
           Requests
-        </Link>
+        </BackLink>
         <PageHeader title={<span className="font-mono text-lg">{id}</span>} description={data ? summary : "\u00a0"} />
       </div>
       {!row && (

@@ -1,7 +1,5 @@
 "use client";
 
-import { ArrowLeft } from "lucide-react";
-import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactElement } from "react";
 import { api, ApiError } from "@/components/data/api";
@@ -9,6 +7,7 @@ import { useRead } from "@/components/data/use-read";
 import { StatusBadge } from "@/components/features/requests/status-badge";
 import { PanelEmpty, PanelError } from "@/components/panels/panel-message";
 import { formatTime } from "@/components/ui/format-time";
+import { BackLink } from "@/components/ui/back-link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Skeleton } from "@/components/ui/skeleton";
 import { CARD } from "@/components/ui/styles";
@@ -42,13 +41,9 @@ export function RunPage(): ReactElement {
   return (
     <div className="grid grid-cols-1 gap-4">
       <div>
-        <Link
-          href={href("/runs")}
-          className="mb-1 inline-flex items-center gap-1 rounded-sm text-xs text-ink-muted hover:text-ink"
-        >
-          <ArrowLeft aria-hidden className="size-3.5" />
+        <BackLink href={href("/runs")} className="mb-1">
           Runs
-        </Link>
+        </BackLink>
         <PageHeader
           title={run?.name ?? <span className="font-mono text-lg">{id}</span>}
           description={
