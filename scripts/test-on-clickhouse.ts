@@ -13,7 +13,7 @@ const FEATURE_TESTS = [
   "lib/features/explore/run-query",
   "lib/features/objectives/counts",
   "lib/features/retention/retention",
-  "lib/features/runs/list-runs",
+  "lib/features/runs",
   "lib/ingest/ingest-spans",
   "lib/ingest/litellm",
   "lib/query/tool-cost",

@@ -57,7 +57,7 @@ const PROBES = [
       (rest) => `traces${rest}`,
     ),
     ...["call-9", "req-9", "trace-2"].map((id) => `traces/${id}`),
-    ...["runs/trace-2", "tools"],
+    ...["runs?sort=-cost_usd", "runs/trace-2", "tools"],
     ...["sample", "versions", ...ADVICE.map((name) => `advice/${name}`)].map((path) => `${path}?${SCOPE}`),
     ...["", "?format=csv", "?tenant=rival", "?tenant="].map((rest) => `statements/2026-03${rest}`),
     "statements",
