@@ -7,6 +7,7 @@ import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { type IngestReply, ingestReplySchema } from "@/lib/ingest/reply-schema";
 import { rows as store, STEP_ROWS } from "@/lib/rows";
 import { generateDemoRows } from "./generate";
+import { addDemoObjectives, removeDemoObjectives } from "./objectives";
 
 const BATCH_ROWS = 2000;
 const SUBJECT = "Demo data";
@@ -36,6 +37,7 @@ export const loadDemo = endpoint({
     }
     if (totals.accepted > 0)
       await recordAudit({ action: "demo.loaded", subject: SUBJECT, details: { rows: totals.accepted } });
+    await addDemoObjectives();
     return totals;
   },
 });
@@ -46,6 +48,8 @@ export const removeDemo = endpoint({
   summary: "Remove the simulated demo data.",
   reply: z.object({ removed: count }),
   async handle() {
+    // First, since the button that asks for this goes with the last row.
+    await removeDemoObjectives();
     let removed = 0;
     for (let isDone = false; !isDone;) {
       const step = await store.erase({ simulated: true }, STEP_ROWS);

@@ -7,7 +7,7 @@ import { RUNAWAY, toolLoop } from "./tool-loop";
 import { BULK_USER, jobOf, RUNAWAY_USER, visitAt } from "./visits";
 import { AGENT, TENANTS, type Workload, WORKLOADS } from "./workloads";
 
-const DEMO_DAYS = 14;
+export const DEMO_DAYS = 14;
 const BULK_CALLS_PER_HOUR = 55;
 const BULK_TOKENS = { low: 12_000, high: 30_000 };
 

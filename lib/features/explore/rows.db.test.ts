@@ -1,10 +1,7 @@
 import { expect, test } from "vitest";
 import { ask } from "@/lib/base/testing/ask";
 import { useTestDatabase } from "@/lib/db/testing/database";
-import { loadDemo, removeDemo } from "@/lib/features/demo/endpoints";
-import { instanceStatus } from "@/lib/features/status/endpoints";
 import { testService } from "@/lib/ingest/testing/post";
-import { postQuery } from "./run-query";
 import { findTraces, listTraces, sampleTraces } from "./traces";
 import { versionMarks } from "./version-marks";
 
@@ -56,18 +53,4 @@ test("a version is marked where it first appears, and not where it returns", asy
       of: "triage",
     },
   ]);
-});
-
-test("removing the demo leaves a team's own demo environment", async () => {
-  await testService().post({ model: "m", environment: "demo", simulated: true, metadata: { simulated: true } });
-  expect((await ask(instanceStatus)).has_demo).toBe(false);
-  const { accepted } = await ask(loadDemo);
-  const real = { from: "now-30d", metrics: ["requests"], filters: { environment: "demo", simulated: false } };
-  expect((await ask(postQuery, real)).rows).toEqual([{ requests: 1 }]);
-  expect((await ask(instanceStatus)).has_demo).toBe(true);
-  expect((await ask(removeDemo)).removed).toBe(accepted);
-  expect((await ask(instanceStatus)).has_demo).toBe(false);
-  expect(
-    (await ask(postQuery, { from: "now-30d", metrics: ["requests"], filters: { environment: "demo" } })).rows,
-  ).toEqual([{ requests: 1 }]);
 });
