@@ -97,18 +97,18 @@ test.each(["tenant", "user_id"])(
   "an objective loses the name of an erased %s, and covers nobody else",
   async (field) => {
     await testService().post(
-      ["initech", "other"].map((name) => ({ timestamp: Date.now() - HOUR, model: "m", [field]: name })),
+      ["cust-4711", "other"].map((name) => ({ timestamp: Date.now() - HOUR, model: "m", [field]: name })),
     );
     const { id } = await ask(createObjective, {
       ...CHAT,
-      name: "For initech",
-      filters: { [field]: "initech" },
+      name: "For cust-4711",
+      filters: { [field]: "cust-4711" },
       good: {},
     });
-    const erasure = await ask(startErasure, { [field]: "initech", confirm: "initech" });
+    const erasure = await ask(startErasure, { [field]: "cust-4711", confirm: "cust-4711" });
     await stepUntil(erasing(), async () => (await ask(findErasure, { id: erasure.id })).finished_at !== null);
     const left = await ask(findObjective, { id });
-    expect(JSON.stringify(left)).not.toContain("initech");
+    expect(JSON.stringify(left)).not.toContain("cust-4711");
     expect(left).toMatchObject({ paused: true, status: { good: 0 } });
   },
 );
