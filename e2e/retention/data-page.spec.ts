@@ -17,7 +17,7 @@ test("an admin erases one tenant's user, and not a namesake", async ({ page, pos
   await dialog.getByLabel("User id").fill("42 ");
   await expect(dialog.getByRole("status")).toContainText("This id is in “north” (2 rows) and “south” (1 row).");
   await dialog.getByLabel("Tenant", { exact: true }).fill("north");
-  await expect(dialog.getByRole("status")).toContainText("This erases 2 rows ($2.00 of calls)");
+  await expect(dialog.getByRole("status")).toContainText("This erases 2 rows ($2.00 of spend)");
   await expect(erase).toBeDisabled();
   await dialog.getByLabel("Type the id again").fill("42");
   await expectAccessible(page);
