@@ -57,13 +57,16 @@ export interface GroupTotals extends Aggregate {
 }
 
 /** Several totals as one. Percentiles do not add up, so it has none. */
-export const sumOfTotals = (parts: GroupTotals[], bucket: number, group: GroupTotals["group"]): GroupTotals => ({
-  bucket,
-  group,
-  total: (measure) => sumOf(parts, (totals) => totals.total(measure)),
-  percentile: () => null,
-  tail: () => [],
-});
+export function sumOfTotals(parts: GroupTotals[], bucket: number, group: GroupTotals["group"]): GroupTotals {
+  const sums: Partial<Record<MeasureName, number>> = {};
+  return {
+    bucket,
+    group,
+    total: (measure) => (sums[measure] ??= sumOf(parts, (totals) => totals.total(measure))),
+    percentile: () => null,
+    tail: () => [],
+  };
+}
 
 /** Gives the totals of each bucket and group that has rows. */
 export type Aggregator = (aggregation: Aggregation) => Promise<GroupTotals[]>;

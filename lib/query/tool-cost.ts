@@ -8,14 +8,17 @@ const stored = (measure: MeasureName): MeasureName => (isSpend(measure) ? SPEND_
 
 /** Either may be missing: a group can have tools and no model call. A class, since there may be a million. */
 class Joined implements GroupTotals {
-  readonly bucket: number;
-  readonly group: GroupTotals["group"];
-
   constructor(
     private readonly calls: GroupTotals | undefined,
     private readonly tools?: GroupTotals,
-  ) {
-    ({ bucket: this.bucket, group: this.group } = (calls ?? tools)!);
+  ) {}
+
+  get bucket(): number {
+    return (this.calls ?? this.tools)!.bucket;
+  }
+
+  get group(): GroupTotals["group"] {
+    return (this.calls ?? this.tools)!.group;
   }
 
   total(measure: MeasureName): number {

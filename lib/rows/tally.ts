@@ -147,27 +147,37 @@ export class Tally {
 
   /** A group whose rows were all taken away is no group. */
   toTotals(read: (keys: DimensionValue[]) => Place): GroupTotals[] {
-    const columns = { needs: this.needs, sums: this.sums, sketches: this.sketches, sets: this.sets };
+    const placeAt = (at: number): Place => read(this.keys.map((column) => column[at]!));
+    const columns = { needs: this.needs, sums: this.sums, sketches: this.sketches, sets: this.sets, placeAt };
     const totals: GroupTotals[] = [];
     this.sums[this.needs.measures.indexOf("requests")]!.forEach((requests, at) => {
-      if (requests > 0) totals.push(new TalliedGroup(read(this.keys.map((column) => column[at]!)), columns, at));
+      if (requests > 0) totals.push(new TalliedGroup(columns, at));
     });
     return totals;
   }
 }
 
+interface Columns extends Pick<Tally, "sums" | "sketches" | "sets"> {
+  needs: Needs & TailNeeds;
+  placeAt(at: number): Place;
+}
+
+/** Most of very many groups lose a ranking, and are never asked for their place. */
 class TalliedGroup implements GroupTotals {
-  readonly bucket: number;
-  readonly group: GroupTotals["group"];
+  private place?: Place;
   private percentiles?: Partial<Record<Distribution, (number | null)[]>>;
 
   constructor(
-    { bucket, group }: Place,
-    private readonly columns: Pick<Tally, "sums" | "sketches" | "sets"> & { needs: Needs & TailNeeds },
+    private readonly columns: Columns,
     private readonly at: number,
-  ) {
-    this.bucket = bucket;
-    this.group = group;
+  ) {}
+
+  get bucket(): number {
+    return (this.place ??= this.columns.placeAt(this.at)).bucket;
+  }
+
+  get group(): GroupTotals["group"] {
+    return (this.place ??= this.columns.placeAt(this.at)).group;
   }
 
   total(measure: MeasureName): number {
