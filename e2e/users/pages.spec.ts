@@ -74,6 +74,8 @@ test("the top users lead to a user's sessions, a session's timeline and a reques
   );
   await page.getByRole("link", { name: ADA }).click();
   await expectTiles(page, { Cost: "$7.00" });
+  await page.getByRole("link", { name: "All users" }).click();
+  await expect(page).toHaveURL(`/users?${DAY}`);
 });
 
 test("the bar filters by user, and a view with no users says how to send them", async ({ page }) => {

@@ -7,7 +7,6 @@ import { useMay } from "@/components/data/caller";
 import { EraseUser } from "@/components/features/retention/erase-user";
 import { MetricTiles } from "@/components/panels/metric-tile";
 import { TimeSeriesPanel } from "@/components/panels/time-series-panel";
-import { BackLink } from "@/components/ui/back-link";
 import { Button } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { nameInPath } from "@/components/view/addresses";
@@ -15,6 +14,7 @@ import { operatorsOf } from "@/components/view/filter-edits";
 import { PAGES } from "@/components/view/pages";
 import { ScopedView } from "@/components/view/scoped-view";
 import { useView } from "@/components/view/use-view";
+import { AllUsersLink } from "./all-users-link";
 import { RankedTable } from "./ranked-table";
 
 const DEEPER = PAGES.filter(({ path }) => ["/requests", "/runs"].includes(path));
@@ -28,9 +28,7 @@ export function UserPage(): ReactElement {
   return (
     <div className="space-y-4">
       <div>
-        <BackLink href={href("/users")} className="mb-1">
-          Users
-        </BackLink>
+        <AllUsersLink />
         <PageHeader
           title={user_id}
           description="Every figure here covers this user’s calls alone."
@@ -57,7 +55,9 @@ export function UserPage(): ReactElement {
       </div>
       <ScopedView key={user_id} filters={{ user_id }}>
         <div className="space-y-3">
-          <MetricTiles metrics={["cost_usd", "sessions", "calls", "call_failure_rate", "call_ttft_ms_p95"]} />
+          <MetricTiles
+            metrics={["cost_usd", "sessions", "calls", "retries", "call_failure_rate", "call_ttft_ms_p95"]}
+          />
           <TimeSeriesPanel title="Cost by session" metrics={["cost_usd"]} group_by={["session_id"]} type="bar" />
           <RankedTable field="session_id" title="Sessions" description="Open one for its timeline." />
         </div>

@@ -7,12 +7,12 @@ import { api } from "@/components/data/api";
 import { followed, useReading } from "@/components/data/use-read";
 import { LoadMore } from "@/components/features/requests/load-more";
 import { Panel } from "@/components/panels/panel";
-import { BackLink } from "@/components/ui/back-link";
 import { formatRange } from "@/components/ui/format-time";
 import { PageHeader } from "@/components/ui/page-header";
 import { nameInPath } from "@/components/view/addresses";
 import { useView } from "@/components/view/use-view";
 import { formatCount } from "@/lib/query/format-value";
+import { AllUsersLink } from "../all-users-link";
 import { buildTimeline } from "./build-timeline";
 import { SessionFacts } from "./session-facts";
 import { Timeline } from "./timeline";
@@ -24,7 +24,7 @@ const SHOWN_KINDS = ["llm", "tool"];
 
 export function SessionPage(): ReactElement {
   const session_id = nameInPath("/sessions/", usePathname(), useSearchParams());
-  const { href, filters, timezone } = useView();
+  const { filters, timezone } = useView();
   // Any other filter would leave holes, which would read as pauses.
   const scope = {
     ...ALL_TIME,
@@ -50,9 +50,7 @@ export function SessionPage(): ReactElement {
   return (
     <div className="grid grid-cols-1 gap-4">
       <div>
-        <BackLink href={href("/users")} className="mb-1">
-          Users
-        </BackLink>
+        <AllUsersLink />
         <PageHeader
           title={session_id}
           description={first && !hasNextPage ? `A session, ${formatRange(first.start, end, timezone)}` : "A session"}

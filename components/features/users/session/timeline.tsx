@@ -20,7 +20,7 @@ const NOTABLE_GAP_MS = 1000;
 const FIRST_LINES = 8;
 
 const ROW = "flex min-h-8 items-center gap-x-2 px-2.5 py-1 tabular-nums";
-const FIGURE = "w-14 shrink-0 text-right text-xs whitespace-nowrap sm:w-20";
+const FIGURE = "min-w-14 shrink-0 text-right text-xs whitespace-nowrap sm:min-w-20";
 
 function RowLine({ line: { row, gapMs } }: { line: Line }): ReactElement {
   const { href, timezone } = useView();
