@@ -18,6 +18,9 @@ const ABSOLUTE = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(\.\d{1,9})?(Z|[
 export const LATEST_INSTANT = Date.UTC(9999, 11, 31, 23, 59, 59, 999);
 export const ALL_TIME: TimeRange = { from: 0, to: LATEST_INSTANT };
 
+/** The latest instant is in it too. */
+export const onwardFrom = (from: number): TimeRange => ({ from, to: LATEST_INSTANT + 1 });
+
 function absoluteInstant(text: string): number {
   const [, date, time = "00:00", fraction = "", zone = "Z"] = ABSOLUTE.exec(text) ?? [];
   // Date.parse rolls 30 February over into March.

@@ -1,9 +1,9 @@
 import { toIso } from "@/lib/base/time-range";
+import { FAILED_STATUSES } from "@/lib/query/measures";
 import { elapsedMs } from "@/lib/query/runs";
 import type { RowPlace, RowWith } from "@/lib/rows";
 import { CALL_DIMENSIONS, type CallDimension } from "@/lib/trace/dimensions";
 import { dollars } from "@/lib/trace/present";
-import type { Status } from "@/lib/trace/row";
 import type { Run } from "./schemas";
 
 // prettier-ignore
@@ -19,9 +19,7 @@ export const RUN_COLUMNS = [
 ] as const;
 export type RunRow = RowWith<(typeof RUN_COLUMNS)[number]>;
 
-const FAILURES: Status[] = ["error", "rate_limited", "timeout", "partial"];
-
-export const hasFailed = ({ status }: Pick<RunRow, "status">): boolean => FAILURES.includes(status);
+export const hasFailed = ({ status }: Pick<RunRow, "status">): boolean => FAILED_STATUSES.includes(status);
 
 export const endOf = ({ timestamp, duration_ms }: RunRow): number => timestamp + (duration_ms ?? 0);
 

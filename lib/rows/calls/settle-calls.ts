@@ -7,7 +7,6 @@ import { database } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import type { Position } from "@/lib/query/cursor";
 import { UNCONFINED } from "../confinement";
-import { HORIZON_SQL } from "../postgres/retention/horizon";
 import { vacuumQueues } from "../postgres/vacuum";
 import { STEP_ROWS } from "../writes";
 import { type CallStore, mendNotes } from "./mend-notes";
@@ -52,7 +51,6 @@ export const callSettling = (store: CallStore): Job => ({
     await settleCalls(store);
     if (passes.entriesSinceVacuum < ENTRIES_PER_VACUUM) return false;
     passes.entriesSinceVacuum = 0;
-    await database.execute(sql`DELETE FROM calls_with_gaps WHERE "timestamp" < ${HORIZON_SQL}`);
     await vacuumQueues(["written_calls"], ["calls_with_gaps"]);
     return false;
   },

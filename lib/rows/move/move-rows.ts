@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isAppError } from "@/lib/base/errors";
 import { isClickHouseSet } from "@/lib/base/settings";
 import { SetupError } from "@/lib/base/setup-error";
-import { LATEST_INSTANT, MINUTE } from "@/lib/base/time-range";
+import { MINUTE, onwardFrom } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import { prepareClickHouse } from "../clickhouse/open";
@@ -21,7 +21,7 @@ import { MoveRecord } from "./record";
 import type { Side } from "./side";
 
 const SIDES: Record<Home, Side> = { postgres: postgresSide, clickhouse: clickHouseSide };
-const EVERY_INSTANT = { from: 0, to: LATEST_INSTANT + 1 };
+const EVERY_INSTANT = onwardFrom(0);
 
 /** An outage that lasts longer ends the command. */
 const PATIENCE_MS = 2 * MINUTE;

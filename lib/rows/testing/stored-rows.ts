@@ -1,4 +1,4 @@
-import { LATEST_INSTANT } from "@/lib/base/time-range";
+import { onwardFrom } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { sql } from "@/lib/db/sql";
 import type { StoredRow } from "@/lib/trace/row";
@@ -12,7 +12,7 @@ const ORDER = sql`ORDER BY "timestamp", id, retry_count`;
 /** Every row that the store has, even before the horizon. */
 export async function storedRows(): Promise<StoredRow[]> {
   if ((await readHome()) === "postgres") return selectRows(database, sql`SELECT * FROM traces ${ORDER}`);
-  return selectInClickHouse(sourceOf(await currentView(), { from: 0, to: LATEST_INSTANT + 1 }, []), undefined, ORDER);
+  return selectInClickHouse(sourceOf(await currentView(), onwardFrom(0), []), undefined, ORDER);
 }
 
 export const countStored = async (): Promise<number> => (await storedRows()).length;

@@ -2,9 +2,9 @@
 import { randomUUID } from "node:crypto";
 import type pg from "pg";
 import { inBatchesOf } from "@/lib/base/in-batches";
-import { DAY } from "@/lib/base/time-range";
 import { array, columnsSql, instant, type Sql, sql, trusted } from "@/lib/db/sql";
 import { identityKey } from "@/lib/trace/identity";
+import { startOfDay } from "../../postgres/rollups/days";
 import { noteDaysSql } from "../../postgres/rollups/day-changes";
 import type { TraceColumn } from "../../postgres/trace-columns";
 import { execute, selectNamed } from "../connection/client";
@@ -103,7 +103,7 @@ export class NewTable {
   }
 
   private hold({ row, version }: VersionedRow): void {
-    const start = Math.floor(row.timestamp / DAY) * DAY;
+    const start = startOfDay(row.timestamp);
     const day = this.days.get(start) ?? { rows: 0, checksum: 0n, hasToolCost: false, unsent: [] };
     this.days.set(start, day);
     day.rows++;

@@ -1,8 +1,8 @@
 // One query reads every row, because ClickHouse keeps the parts that a query began with until it ends. Pages of rows would each
 // be of their own moment, and would miss a day that expired meanwhile, or meet a call that moved in time twice.
-import { DAY } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { epochMs, sql } from "@/lib/db/sql";
+import { startOfDay } from "../../postgres/rollups/days";
 import type { TraceColumn } from "../../postgres/trace-columns";
 import { selectStream } from "../connection/client";
 import { auditDays } from "../outbox/audit";
@@ -38,7 +38,7 @@ async function settledDays({ days }: View, from: number): Promise<Map<number, Da
 async function* checked(batches: AsyncIterable<unknown[][]>, due: Map<number, DaySums>): AsyncGenerator<TextRow[]> {
   for await (const batch of batches) {
     for (const row of batch) {
-      const left = due.get(Math.floor((row[TIME_AT] as number) / DAY) * DAY);
+      const left = due.get(startOfDay(row[TIME_AT] as number));
       if (!left) continue;
       left.rows--;
       left.checksum -= BigInt(row.at(-1) as number);

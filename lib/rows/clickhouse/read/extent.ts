@@ -1,4 +1,4 @@
-import { LATEST_INSTANT } from "@/lib/base/time-range";
+import { onwardFrom } from "@/lib/base/time-range";
 import { sql } from "@/lib/db/sql";
 import type { Condition } from "@/lib/query/filters";
 import type { Extent, RowTotals } from "../../reads";
@@ -10,15 +10,13 @@ import { totalsFor } from "./plan";
 import { liveSql, sourceOf } from "./rows";
 import { requireWhole, type View } from "./view";
 
-const since = (from: number): { from: number; to: number } => ({ from, to: LATEST_INSTANT + 1 });
-
 /** The first and last time of the matching rows from `from` on, or null if there are none. */
 export async function timesOf(
   view: View,
   from: number,
   conditions: Condition[],
 ): Promise<{ first: number; last: number } | null> {
-  const asked = { range: since(from), conditions, groupBy: [], measures: [], distributions: [] };
+  const asked = { range: onwardFrom(from), conditions, groupBy: [], measures: [], distributions: [] };
   // Any other conditions are quickly met or ruled out by an index. These might be looked for in every row.
   const [totals] = conditions.length > 0 ? totalsFor(asked) : [];
   if (totals) {
@@ -46,13 +44,13 @@ export async function extentOf(view: View, conditions: Condition[]): Promise<Ext
 
 export async function tenantNames(view: View, conditions: Condition[]): Promise<string[]> {
   const [names] = await selectColumns<[string[]]>(sql`
-    SELECT tenant FROM ${view.table.all} WHERE ${selectionSql({ range: since(view.summedBefore), conditions })} AND tenant IS NOT NULL
+    SELECT tenant FROM ${view.table.all} WHERE ${selectionSql({ range: onwardFrom(view.summedBefore), conditions })} AND tenant IS NOT NULL
     GROUP BY tenant HAVING sum(sign) > 0 ORDER BY tenant`);
   return names;
 }
 
 export async function totalsOfImport(view: View, importId: string, conditions: Condition[]): Promise<RowTotals> {
-  requireWhole(view, since(view.horizon));
-  const source = sourceOf(view, since(view.horizon), conditions, sql`import_id = ${importId}`);
+  requireWhole(view, onwardFrom(view.horizon));
+  const source = sourceOf(view, onwardFrom(view.horizon), conditions, sql`import_id = ${importId}`);
   return addUpTotals(await selectNamed<PartTotals>(sql`SELECT ${rowTotalsSql} FROM ${liveSql(source)}`));
 }

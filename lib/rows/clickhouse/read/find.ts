@@ -1,4 +1,4 @@
-import { LATEST_INSTANT, type TimeRange } from "@/lib/base/time-range";
+import { onwardFrom, type TimeRange } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
 import { allOf, anyOf, empty, type Sql, sql } from "@/lib/db/sql";
 import type { Condition } from "@/lib/query/filters";
@@ -83,7 +83,7 @@ export async function findRows<Column extends RowColumn>(
   const since = "ids" in lookup ? lookup.since : undefined;
   const from = Math.max(withExpired ? view.summedBefore : view.horizon, after?.timestamp ?? 0, since ?? 0);
   const source = (test: Sql): Source =>
-    sourceOf(view, { from, to: LATEST_INSTANT + 1 }, conditions, after ? allOf([test, isAfterPlaceSql(after)]) : test);
+    sourceOf(view, onwardFrom(from), conditions, after ? allOf([test, isAfterPlaceSql(after)]) : test);
   const order = inOrderFrom ? sql`ORDER BY "timestamp", id, retry_count` : empty;
   const read = (test: Sql): Promise<RowWith<Column>[]> =>
     selectRows(source(test), columns, sql`${order} ${limit === undefined ? empty : sql`LIMIT ${limit}`}`);

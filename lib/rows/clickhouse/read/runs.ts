@@ -1,5 +1,5 @@
 import { inBatchesOf } from "@/lib/base/in-batches";
-import { DAY, LATEST_INSTANT, type TimeRange } from "@/lib/base/time-range";
+import { DAY, onwardFrom, type TimeRange } from "@/lib/base/time-range";
 import { type Sql, sql } from "@/lib/db/sql";
 import type { Condition } from "@/lib/query/filters";
 import type { LongRead } from "../../long-read";
@@ -19,7 +19,7 @@ const IDS_AT_ONCE = 20_000;
 const SETTINGS = { use_index_for_in_with_subqueries_max_values: "1000" };
 
 export function runSource(view: View, visible: Condition[]): RunSource {
-  const kept = { from: view.horizon, to: LATEST_INSTANT + 1 };
+  const kept = onwardFrom(view.horizon);
   // A run's rows may lie in any day.
   requireWhole(view, kept);
   const seen = sourceOf(view, kept, visible, sql`trace_id IS NOT NULL`);

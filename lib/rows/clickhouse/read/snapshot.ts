@@ -6,6 +6,7 @@ import { type CountedRange, withinTargets } from "@/lib/pricing/book/survey";
 import type { Aggregation, Aggregator, GroupTotals } from "@/lib/query/aggregation";
 import { type Expiry, withExpiredUsage } from "../../billing";
 import { confined, type Confinement } from "../../confinement";
+import { MOVES_SQL } from "../../postgres/read/moments";
 import {
   readExpired,
   selectExpiry,
@@ -25,7 +26,7 @@ import { aggregate } from "./aggregate";
 import { timesOf } from "./extent";
 import { piecesOf } from "./plan";
 import { runSource } from "./runs";
-import { currentView, MOVES_SQL, requireWhole, storedRange, type View } from "./view";
+import { currentView, requireWhole, storedRange, type View } from "./view";
 
 /** A repeat is quick, since most of what the last one read is kept. Money must count each call once, so it tries for longer. */
 const TRIES = { most: 3, forBilling: 20 };

@@ -1,7 +1,8 @@
 import { isClickHouseSet } from "@/lib/base/settings";
-import { DAY, LATEST_INSTANT, type TimeRange, toIso } from "@/lib/base/time-range";
+import { DAY, onwardFrom, type TimeRange, toIso } from "@/lib/base/time-range";
 import { database } from "@/lib/db/session";
-import { epochMs, type Sql, sql } from "@/lib/db/sql";
+import { epochMs, sql } from "@/lib/db/sql";
+import { MOVES_SQL } from "../../postgres/read/moments";
 import { outage } from "../connection/errors";
 import { shipThrough } from "../outbox/ship";
 import { type Table, tableOf } from "../table/names";
@@ -31,8 +32,6 @@ type Found = Omit<View, "table" | "days"> & {
   queued: number | null;
   days: [from: number, rows: number, stamp: string, hasToolCost: boolean, isAmiss: boolean][] | null;
 };
-
-export const MOVES_SQL: Sql = sql`coalesce((SELECT moves FROM row_moves), 0)::float8`;
 
 async function readState(): Promise<Found> {
   if (!isClickHouseSet())
@@ -74,7 +73,7 @@ export async function currentView(): Promise<View> {
 }
 
 /** Of all the rows that are yet to become sums, expired or not. */
-export const storedRange = ({ summedBefore }: View): TimeRange => ({ from: summedBefore, to: LATEST_INSTANT + 1 });
+export const storedRange = ({ summedBefore }: View): TimeRange => onwardFrom(summedBefore);
 
 export const daysIn = ({ days }: View, { from, to }: TimeRange): ShippedDay[] =>
   days.filter((day) => day.to > from && day.from < to);

@@ -2,12 +2,12 @@
 // nothing reads or changes them, so their days can be dropped at leisure.
 import { inBatchesOf } from "@/lib/base/in-batches";
 import { DAY, HOUR, MINUTE, type TimeRange } from "@/lib/base/time-range";
-import { endLease, type Lease, takeLease } from "@/lib/db/lease";
+import { endLease, type Lease } from "@/lib/db/lease";
 import { database, inTurn } from "@/lib/db/session";
-import { array, columnsSql, epochMs, instant, list, type Sql, sql, trusted } from "@/lib/db/sql";
+import { array, columnsSql, instant, list, type Sql, sql, trusted } from "@/lib/db/sql";
 import { LINE_DIMENSIONS, LINE_MEASURES } from "@/lib/query/billed-usage";
 import type { DimensionValue } from "@/lib/trace/dimensions";
-import { dropExpiredLinks } from "../../postgres/retention/expire";
+import { finishDeletion, leaseDeletion } from "../../postgres/retention/deletion";
 import { IS_BILLED_SQL, keepUsageSql } from "../../postgres/retention/expired-usage";
 import { HAS_EXPIRED_DAYS_SQL } from "../../postgres/retention/horizon";
 import { noteDaysSql } from "../../postgres/rollups/day-changes";
@@ -94,15 +94,7 @@ async function dropSummedDays({ table, days, summedBefore }: View, lease: Lease)
 }
 
 export async function expire(priceVersion: number | null): Promise<boolean> {
-  // A row may have been on its way in while the horizon moved.
-  await database.execute(
-    sql`UPDATE retention SET is_deleting = true WHERE NOT is_deleting AND ${HAS_EXPIRED_DAYS_SQL}`,
-  );
-  const lease = await takeLease<Lease & { horizon: number }>({
-    table: "retention",
-    hasWork: sql`is_deleting`,
-    columns: sql`claims, ${epochMs(sql`horizon`)} AS horizon`,
-  });
+  const lease = await leaseDeletion(HAS_EXPIRED_DAYS_SQL);
   if (!lease) return false;
   const view = await currentView();
   const day = view.days.find(({ from, to }) => to > view.summedBefore && from < lease.horizon);
@@ -112,8 +104,6 @@ export async function expire(priceVersion: number | null): Promise<boolean> {
     return hasMore;
   }
   await dropSummedDays(view, lease);
-  await dropExpiredLinks();
-  // The deletion goes on if the horizon has moved meanwhile.
-  await endLease(lease, sql`is_deleting = horizon > ${instant(lease.horizon)}`);
+  await finishDeletion(lease);
   return true;
 }

@@ -4,9 +4,12 @@ import { AppError } from "@/lib/base/errors";
 import { gate } from "@/lib/base/gate";
 import { HOUR } from "@/lib/base/time-range";
 import { inSnapshot, type Session } from "@/lib/db/session";
-import { epochMs, sql } from "@/lib/db/sql";
+import { epochMs, type Sql, sql } from "@/lib/db/sql";
 import { BACKLOG_SQL } from "../rollups/pending";
 import { BUILT_FROM_SQL } from "../rollups/state";
+
+/** How often calls have moved in time. */
+export const MOVES_SQL: Sql = sql`coalesce((SELECT moves FROM row_moves), 0)::float8`;
 
 /** One transaction's view of the rows. */
 export interface Moment {
@@ -78,7 +81,7 @@ export class Moments {
     this.open = { value: moment, giveBack };
     const [found] = await session.rows<Found>(sql`
       SELECT ${BUILT_FROM_SQL} AS built_from, ${BACKLOG_SQL} AS backlog, ${epochMs(sql`horizon`)} AS horizon,
-        coalesce((SELECT moves FROM row_moves), 0)::float8 AS moves,
+        ${MOVES_SQL} AS moves,
         (SELECT ${epochMs(sql`max(day)`)} FROM rollup_days) AS newest_day
       FROM retention`);
     const { built_from, backlog, newest_day, ...footing } = found!;

@@ -1,10 +1,11 @@
-import { endLease, type Lease, takeLease } from "@/lib/db/lease";
-import { database, inTransaction, type Session } from "@/lib/db/session";
-import { epochMs, instant, type Sql, sql } from "@/lib/db/sql";
+import { endLease } from "@/lib/db/lease";
+import { inTransaction, type Session } from "@/lib/db/session";
+import { type Sql, sql } from "@/lib/db/sql";
 import { BACKGROUND_BACKLOG, drainBelow } from "../rollups/backlog";
 import { noteDaysSql } from "../rollups/day-changes";
 import { waitForRollupLock } from "../rollups/state";
 import { vacuumEmbedded } from "../vacuum";
+import { finishDeletion, leaseDeletion } from "./deletion";
 import { keepUsageSql } from "./expired-usage";
 import { HAS_EXPIRED_ROWS_SQL, HORIZON_SQL } from "./horizon";
 
@@ -53,23 +54,9 @@ async function deleteRollupRows(session: Session, limit: number): Promise<number
       ) rollup_row LIMIT ${limit}))`);
 }
 
-export async function dropExpiredLinks(): Promise<void> {
-  await database.execute(sql`
-    DELETE FROM span_links WHERE id IN (
-      SELECT id FROM span_links WHERE (span ->> 'timestamp')::float8 < ${epochMs(HORIZON_SQL)} FOR UPDATE SKIP LOCKED)`);
-}
-
 /** Deletes the rows, then their totals, then the span links. */
 export async function expire(limit: number, priceVersion: number | null): Promise<boolean> {
-  // A row may have been on its way in while the horizon moved.
-  await database.execute(
-    sql`UPDATE retention SET is_deleting = true WHERE NOT is_deleting AND ${HAS_EXPIRED_ROWS_SQL}`,
-  );
-  const lease = await takeLease<Lease & { horizon: number }>({
-    table: "retention",
-    hasWork: sql`is_deleting`,
-    columns: sql`claims, ${epochMs(sql`horizon`)} AS horizon`,
-  });
+  const lease = await leaseDeletion(HAS_EXPIRED_ROWS_SQL);
   if (!lease) return false;
   // Rolling up waits for this, so it goes first whenever it is behind.
   await drainBelow(BACKGROUND_BACKLOG);
@@ -83,9 +70,7 @@ export async function expire(limit: number, priceVersion: number | null): Promis
     return deleted !== null;
   }
 
-  await dropExpiredLinks();
-  // The deletion goes on if the horizon has moved meanwhile.
-  await endLease(lease, sql`is_deleting = horizon > ${instant(lease.horizon)}`);
+  await finishDeletion(lease);
   if (deletedSinceVacuum >= DELETIONS_PER_VACUUM) {
     deletedSinceVacuum = 0;
     await vacuumEmbedded();

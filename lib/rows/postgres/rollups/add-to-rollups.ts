@@ -1,3 +1,4 @@
+import { inBatchesOf } from "@/lib/base/in-batches";
 import { DAY } from "@/lib/base/time-range";
 import type { Session } from "@/lib/db/session";
 import type { Coverage } from "./days";
@@ -24,9 +25,9 @@ export async function addToRollups(
 ): Promise<void> {
   for (const set of sets) {
     const rollupRows = await spreadBatch(batch, set, shares);
-    for (let start = 0; start < rollupRows.length; start += ROLLUP_ROWS_PER_WRITE) {
+    for (const some of inBatchesOf(ROLLUP_ROWS_PER_WRITE, rollupRows)) {
       await makeWay();
-      await writeRollupRows(session, batch, set, rollupRows.slice(start, start + ROLLUP_ROWS_PER_WRITE));
+      await writeRollupRows(session, batch, set, some);
     }
   }
 }

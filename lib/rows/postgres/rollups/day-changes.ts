@@ -1,6 +1,7 @@
 import { DAY, type TimeRange } from "@/lib/base/time-range";
 import type { Session } from "@/lib/db/session";
 import { array, epochMs, type Sql, sql } from "@/lib/db/sql";
+import { startOfDay } from "./days";
 
 /** Counts a change to each UTC day that `days` selects. In order, since during a move both stores do. */
 export const noteDaysSql = (days: Sql): Sql => sql`
@@ -8,7 +9,7 @@ export const noteDaysSql = (days: Sql): Sql => sql`
   ON CONFLICT (day) DO UPDATE SET changes = day_changes.changes + 1`;
 
 export async function noteChangedDays(session: Session, times: Float64Array): Promise<void> {
-  const days = new Set(times.map((time) => Math.floor(time / DAY) * DAY));
+  const days = new Set(times.map(startOfDay));
   await session.execute(noteDaysSql(sql`SELECT unnest(${array([...days], "timestamptz")})`));
 }
 
