@@ -79,7 +79,7 @@ test("attempts show the wait beside the stated one, and the cost is worked out",
   await page.goto("/requests/again");
   await expect(panel(page, "Attempts")).toContainText("Waited 500 ms · stated 2.00 sRetried too early");
   await page.getByRole("button", { name: "Attempt 2" }).click();
-  await expect(panel(page, "Where the time went").getByRole("listitem")).toHaveText(["Whole call700 ms"]);
+  await expect(panel(page, "Where the time went").getByRole("listitem")).toHaveText(["Duration700 ms"]);
   await expect(panel(page, "Cost").getByRole("cell")).toHaveText(
     ["100 $3.00 $0.0003", "9,000 $0.30 $0.0027", "1,000 $3.75 $0.00375", "50 $15.00 $0.00075", "$0.0075"].flatMap(
       (line) => line.split(" "),
