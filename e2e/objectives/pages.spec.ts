@@ -85,7 +85,7 @@ test("an objective is made from its preview, leads to its bad calls, and is chan
   await button(dialog, "Save changes").click();
   await expect(dialog).toBeHidden();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Missed");
-  await expect(figure(page, "Budget left")).toContainText("−100.0%");
+  await expect(figure(page, "Budget left")).toContainText("−100%4 bad calls, of 2 allowed");
   await page.setViewportSize({ width: 390, height: 844 });
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 

@@ -74,7 +74,7 @@ export function StandingFigures({ status, target }: { status: Attainment; target
         <span className={tint}>{attainedText(attained, target)}</span>
       </Figure>
       <Figure label="Budget left" note={allowanceText(status, target)}>
-        <span className={clsx("min-w-20", tint)}>{budgetText(budget_left)}</span>
+        <span className={clsx("min-w-20 shrink-0", tint)}>{budgetText(budget_left)}</span>
         {budget_left !== null && (
           <div className="flex-1">
             <Meter share={budget_left} tone={budget_left < LOW_BUDGET ? "warn" : "good"} />
