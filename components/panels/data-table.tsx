@@ -62,7 +62,12 @@ function Heading<Row>({
     <th
       scope="col"
       aria-sort={order}
-      className={clsx(CELL, "h-8 text-xs font-normal text-ink-muted", numeric ? "text-right" : "text-left")}
+      className={clsx(
+        CELL,
+        "h-8 text-xs font-normal text-ink-muted",
+        numeric ? "text-right" : "text-left",
+        !onSort && "max-sm:sr-only",
+      )}
     >
       {hint ? <Tooltip content={hint}>{button}</Tooltip> : button}
     </th>

@@ -47,7 +47,7 @@ test("the list sorts and pages on the server, and obeys the view", async ({ page
   await expect(runs).toHaveCount(20);
   await expect(list.locator("tbody tr").first().locator("td")).toHaveText([
     ...[TRACE, "acme", "OK", /Mar|2025/],
-    ...["6", "1 failed6", "20.0 s", "$6.00"],
+    ...["6", "1 failed of6", "20.0 s", "$6.00"],
   ]);
   await expect(panel(page, "By tenant").locator("tbody tr")).toHaveText([/^beta24/, /^acme1\$6\.00/]);
   await expect(panel(page, "By prompt version").locator("tbody tr").last()).toHaveText(/^agentv21\$6\.00/);
@@ -82,7 +82,10 @@ test("a run's page says what went wrong, and leads to its rows and back", async 
   );
   await panel(page, "Input tokens by turn").locator(".recharts-bar-rectangle path").last().hover();
   await expect(panel(page, "Input tokens by turn")).toContainText("Input28,000 tokens");
-  await expect(group(page, "Facts").getByRole("link", { name: "ada" })).toHaveAttribute("href", /user_id=ada/);
+  await expect(group(page, "Facts").getByRole("link", { name: "ada" })).toHaveAttribute(
+    "href",
+    /^\/users\/ada\?.*tenant=acme/,
+  );
   await expect(group(page, "Facts").getByRole("link", { name: "chat-7" })).toHaveAttribute(
     "href",
     /^\/sessions\/chat-7/,

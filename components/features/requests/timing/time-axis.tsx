@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { CSSProperties, ReactNode } from "react";
 import { valueTicks } from "@/components/charts/value-ticks";
+import { MINUTE } from "@/lib/base/time-range";
 import { formatTick } from "@/lib/query/format-value";
 
 export const shareOf = (ms: number, end: number): string => `${end > 0 ? (ms / end) * 100 : 0}%`;
@@ -11,7 +12,10 @@ export function barStyle(from: number, to: number, end: number): CSSProperties {
 }
 
 export function TimeAxis({ end, className }: { end: number; className?: string }): ReactNode {
-  const ticks = valueTicks([end], "ms").filter((tick) => tick <= end);
+  const inMinutes = end >= 5 * MINUTE;
+  const round = inMinutes ? valueTicks([end / MINUTE], "count").map((tick) => tick * MINUTE) : valueTicks([end], "ms");
+  const ticks = round.filter((tick) => tick <= end);
+  const label = (ms: number): string => (inMinutes ? `${formatTick("count", ms / MINUTE)} min` : formatTick("ms", ms));
   return (
     <div aria-hidden className={clsx("@container relative h-6 border-t text-[11px] text-ink-muted", className)}>
       {ticks.map((tick, at) => (
@@ -29,7 +33,7 @@ export function TimeAxis({ end, className }: { end: number; className?: string }
               tick > end * 0.93 ? "right-0" : at > 0 && "-translate-x-1/2",
             )}
           >
-            {at === 0 ? "0" : formatTick("ms", tick)}
+            {at === 0 ? "0" : label(tick)}
           </span>
         </span>
       ))}

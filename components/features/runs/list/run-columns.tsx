@@ -68,7 +68,7 @@ export const RUN_COLUMNS: TableColumn<Run>[] = [
     value: (run) => run.tool_calls,
     render: (run) => (
       <>
-        <Aside count={run.tool_errors} word="failed" tone="text-bad" />
+        <Aside count={run.tool_errors} word="failed of" tone="text-bad" />
         {formatValue("count", run.tool_calls)}
       </>
     ),
@@ -80,8 +80,8 @@ export const RUN_COLUMNS: TableColumn<Run>[] = [
     hint: "From its earliest start to its latest end. The bar splits it into model, tools and waiting.",
     value: (run) => run.duration_ms,
     render: (run) => (
-      <span className="inline-flex items-center gap-2 max-sm:flex-row-reverse">
-        <TimeSplit run={run} className="h-1.5 w-14" />
+      <span className="inline-flex items-center gap-2">
+        <TimeSplit run={run} className="h-1.5 w-14 max-sm:hidden" />
         <span className="sm:min-w-14">{formatValue("ms", run.duration_ms)}</span>
       </span>
     ),

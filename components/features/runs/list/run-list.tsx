@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { parseAsStringLiteral, useQueryState } from "nuqs";
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { api } from "@/components/data/api";
 import { followed, useReading } from "@/components/data/use-read";
 import { DataTable } from "@/components/panels/data-table";
@@ -32,7 +32,8 @@ function NoRuns(): ReactElement {
   );
 }
 
-export function RunList({ className }: { className: string }): ReactElement {
+/** The children are shown below it, once there are runs. */
+export function RunList({ children }: { children: ReactNode }): ReactElement {
   const { scope } = useView();
   const [sort, setSort] = useQueryState("sort", SORT_PARAM);
   const params = { ...scope, sort, limit: PAGE_RUNS };
@@ -52,41 +53,43 @@ export function RunList({ className }: { className: string }): ReactElement {
   const runs = [...new Map(query.data?.pages.flatMap(({ rows }) => rows).map((run) => [run.trace_id, run])).values()];
 
   return (
-    <Panel
-      title="All runs"
-      description="A run counts whole, at the time it began and under the labels of its first model call."
-      flush
-      queries={[{ ...query, progress }]}
-      minHeight={220}
-      className={className}
-    >
-      {runs.length === 0 ? (
-        <NoRuns />
-      ) : (
-        <DataTable
-          name="Runs"
-          rows={runs}
-          columns={RUN_COLUMNS}
-          rowKey={(run) => run.trace_id}
-          served={{ sort: { key: sort.replace("-", ""), descending: sort.startsWith("-") }, keys: RUN_SORT_FIELDS }}
-          onSort={({ key, descending }) => void setSort(`${descending ? "-" : ""}${key as RunSortField}`)}
-          footer={
-            <>
-              <p aria-live="polite">{`${query.hasNextPage ? "The first " : ""}${formatCount(runs.length, "run")}`}</p>
-              {query.hasNextPage && (
-                <Button
-                  variant="ghost"
-                  size="sm"
-                  disabled={query.isFetching}
-                  onClick={() => void query.fetchNextPage()}
-                >
-                  {query.isFetchingNextPage ? "Loading…" : "Show more"}
-                </Button>
-              )}
-            </>
-          }
-        />
-      )}
-    </Panel>
+    <>
+      <Panel
+        title="All runs"
+        description="A run counts whole, at the time it began and under the labels of its first model call."
+        flush
+        queries={[{ ...query, progress }]}
+        minHeight={220}
+      >
+        {runs.length === 0 ? (
+          <NoRuns />
+        ) : (
+          <DataTable
+            name="Runs"
+            rows={runs}
+            columns={RUN_COLUMNS}
+            rowKey={(run) => run.trace_id}
+            served={{ sort: { key: sort.replace("-", ""), descending: sort.startsWith("-") }, keys: RUN_SORT_FIELDS }}
+            onSort={({ key, descending }) => void setSort(`${descending ? "-" : ""}${key as RunSortField}`)}
+            footer={
+              <>
+                <p aria-live="polite">{`${query.hasNextPage ? "The first " : ""}${formatCount(runs.length, "run")}`}</p>
+                {query.hasNextPage && (
+                  <Button
+                    variant="ghost"
+                    size="sm"
+                    disabled={query.isFetching}
+                    onClick={() => void query.fetchNextPage()}
+                  >
+                    {query.isFetchingNextPage ? "Loading…" : "Show more"}
+                  </Button>
+                )}
+              </>
+            }
+          />
+        )}
+      </Panel>
+      {runs.length > 0 && children}
+    </>
   );
 }

@@ -45,13 +45,14 @@ export function RunsPage(): ReactElement {
   return (
     <div className="space-y-4">
       <PageHeader title="Runs" description="Each task that an agent worked on, with all its turns and tools." />
-      <div className="grid grid-cols-1 gap-3 2xl:grid-cols-2">
-        <RunList className="2xl:col-span-2" />
-        <BreakdownTable {...BREAKDOWN} title="By tenant" group_by={["tenant"]} />
-        <BreakdownTable {...BREAKDOWN} title="By prompt version" group_by={["prompt_name", "prompt_version"]} />
-        <div className="2xl:col-span-2">
-          <ToolPanel />
-        </div>
+      <div className="space-y-3">
+        <RunList>
+          <div className="grid grid-cols-1 gap-3 2xl:grid-cols-2">
+            <BreakdownTable {...BREAKDOWN} title="By tenant" group_by={["tenant"]} />
+            <BreakdownTable {...BREAKDOWN} title="By prompt version" group_by={["prompt_name", "prompt_version"]} />
+          </div>
+        </RunList>
+        <ToolPanel />
       </div>
     </div>
   );

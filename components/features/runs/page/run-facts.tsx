@@ -55,7 +55,7 @@ export function RunFacts({ run }: { run: Run }): ReactElement {
   return (
     <div role="group" aria-label="Facts" className={`${CARD} divide-y tabular-nums`}>
       <FactList title="Totals" facts={totals} />
-      <FactList title="Its first call" facts={labels} />
+      <FactList title="Identity" facts={labels} />
     </div>
   );
 }

@@ -13,6 +13,8 @@ export type AgentOf = (row: DetailRow) => string | null;
 const CLOCK_SLACK_MS = 50;
 /** A conversation may drop its oldest messages. An input smaller than this share of the last starts another. */
 const LEAST_KEPT = 0.8;
+/** Inputs that differ by less than a quarter are too alike to tell conversations apart. */
+const SAME_SIZE = Math.log(1.25);
 /** How many conversations a turn may continue, which keeps the work linear. */
 const MOST_OPEN = 8;
 
@@ -71,9 +73,9 @@ function chainBySize(turns: SizedTurn[]): SizedTurn[][] {
   const all: SizedTurn[][] = [];
   let open: SizedTurn[][] = [];
   for (const turn of turns) {
-    const [nearest] = open
-      .filter((chain) => mayContinue(chain, turn))
-      .sort((a, b) => distance(a.at(-1)!, turn) - distance(b.at(-1)!, turn));
+    const gap = (chain: SizedTurn[]): number => Math.max(SAME_SIZE, distance(chain.at(-1)!, turn));
+    // The latest comes first, and wins a tie.
+    const [nearest] = open.filter((chain) => mayContinue(chain, turn)).sort((a, b) => gap(a) - gap(b));
     const chain = nearest ?? [];
     if (!nearest) all.push(chain);
     chain.push(turn);

@@ -36,7 +36,10 @@ describe("the context grew", () => {
       {
         kind: "context_grew",
         sentence: "The context grew from 2,000 tokens at turn 1 to 32,000 tokens at turn 4.",
-        evidence: ["The largest step was 28,000 tokens, at turn 3.", "These 4 turns on m sent 68,000 tokens in all."],
+        evidence: [
+          "The largest step was 28,000 tokens, at turn 3.",
+          "The conversation on m sent 68,000 tokens in all.",
+        ],
         row: { id: "row-2", retry_count: 0 },
       },
     ]);
@@ -45,6 +48,13 @@ describe("the context grew", () => {
   test("is seen across a sub-agent's turns, and before a compaction", () => {
     expect(sentences([turn(9000), turn(20_000), turn(500), turn(700), turn(40_000), turn(3000)])).toEqual([
       "The context grew from 9,000 tokens at turn 1 to 40,000 tokens at turn 5.",
+    ]);
+  });
+
+  test("is told apart from its growth after a compaction", () => {
+    expect(sentences([2, 20, 40, 3, 15, 30, 35, 41, 50].map((thousands) => turn(thousands * 1000)))).toEqual([
+      "The context grew from 3,000 tokens at turn 4 to 50,000 tokens at turn 9.",
+      "The context grew from 2,000 tokens at turn 1 to 40,000 tokens at turn 3.",
     ]);
   });
 

@@ -43,7 +43,7 @@ function contextGrew(conversation: SizedTurn[]): Weighed[] {
       sentence: `The context grew from ${tokens(first.input_tokens)} at ${turnName(first)} to ${tokens(peak.input_tokens)} at ${turnName(peak)}.`,
       evidence: [
         `The largest step was ${tokens(step.added)}, at ${turnName(step.turn)}.`,
-        `These ${formatCount(conversation.length, "turn")}${onModel(first)} sent ${tokens(sent)} in all.`,
+        `The conversation${onModel(first)} sent ${tokens(sent)} in all.`,
       ],
       row: identityOf(step.turn),
       weight: added,
