@@ -66,7 +66,7 @@ function Heading<Row>({
         CELL,
         "h-8 text-xs font-normal text-ink-muted",
         numeric ? "text-right" : "text-left",
-        !onSort && "max-sm:sr-only",
+        !onSort && "max-sm:hidden!",
       )}
     >
       {hint ? <Tooltip content={hint}>{button}</Tooltip> : button}
