@@ -6,9 +6,11 @@ import { readMetadata } from "./metadata";
 import { providerName } from "./providers";
 import { MAX_ROW_COST_USD } from "./row";
 import { readSafety } from "./safety";
+import { MAX_TEXT_LENGTH } from "./text";
 import type { ZoneClock } from "./time-zone";
 import { readTimestamp } from "./timestamp";
 import { readUsage } from "./usage/read-usage";
+import { asId, isPersonalField } from "./user-and-session";
 import { MAX_MILLISECONDS, readAmount, readBoolean, readCount, readHttpStatus, readLabel, readText } from "./values";
 import type { Warn } from "./warnings";
 import { readWord } from "./words";
@@ -24,6 +26,13 @@ export function readField(field: Field, value: unknown, { now, clock, warn }: Re
   const { name } = field;
   switch (field.type) {
     case "text":
+      // The row's figures are worth keeping without it.
+      if (isPersonalField(name) && asId(value) === null) {
+        warn(
+          `A ${name} was not stored. Send text or a number of up to ${MAX_TEXT_LENGTH} characters that is no credential or word for none.`,
+        );
+        return null;
+      }
       return readText(name === "provider" && typeof value === "string" ? providerName(value) : value, name, warn);
     case "count":
       return readCount(value, name);

@@ -18,6 +18,9 @@ test.each([
   [{ endUserId: "alias" }, {}, "alias"],
   [{ user: "What do I owe?", email: "ana@example.com" }, {}, null],
   [{ metadata: { user_id: "sk-0123456789abcdef" } }, {}, null],
+  [{ user_id: "sk-0123456789abcdef" }, {}, null],
+  [{ user_id: "None", metadata: { user: "metadata" } }, {}, "metadata"],
+  [{ userId: { $oid: "5f1" }, conversation_id: "s".repeat(257) }, {}, null],
 ])("%j with the defaults %j has the user %s", (sent, defaults, user) => {
   expect(stored(sent, defaults).user_id).toBe(user);
 });

@@ -6,7 +6,7 @@ import { readMetadata } from "@/lib/trace/metadata";
 import type { TraceRow } from "@/lib/trace/row";
 import type { SpanLink } from "@/lib/trace/span-nodes";
 import { cut, MAX_TEXT_LENGTH, storable } from "@/lib/trace/text";
-import { fillFromMetadata } from "@/lib/trace/user-and-session";
+import { asId, fillFromMetadata, isPersonalField } from "@/lib/trace/user-and-session";
 import { isBlank, MAX_MILLISECONDS } from "@/lib/trace/values";
 import type { ReadSpan } from "./read-spans";
 import type { SpanFields } from "./span";
@@ -38,6 +38,7 @@ export function linkOf({ value: fields, ownLabels, failure }: ReadSpan, defaults
   };
   for (const field of ["name", ...CONTEXT_FIELDS] as const) {
     const value = fields[field] ?? defaults[field];
+    if (isPersonalField(field) && asId(value) === null) continue;
     if (!isBlank(value) && typeof value !== "object") link[field] = storable(cut(String(value), MAX_TEXT_LENGTH));
   }
   fillFromMetadata(link);
