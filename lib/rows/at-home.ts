@@ -136,7 +136,12 @@ const atHome: RowStore = {
     return !isMoving && STORES[home].expire(...asked);
   },
   // Both stores keep their fences in the same place.
-  fence: postgresStore.fence,
+  async fence(move) {
+    const fences = await postgresStore.fence(move);
+    // Calls that lost their first attempts to retention are not known to lack them, and those may now come again.
+    if (typeof move === "object" && "liftTo" in move && fences.horizon === move.liftTo) await startCallSweep();
+    return fences;
+  },
 };
 
 /** Whichever store has the rows. */

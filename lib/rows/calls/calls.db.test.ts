@@ -30,6 +30,11 @@ async function erase(owner) {
   for (let step; step?.mark == null && step?.next !== "done";) step = await rows.erase(owner, 7);
 }
 
+async function sweep() {
+  const job = maintenance.jobs().find(({ name }) => name === "call sweep");
+  while (await job.step());
+}
+
 const mean = (values) => (values.length > 0 ? values.reduce((a, b) => a + b) / values.length : null);
 const median = (values) => values.toSorted((a, b) => a - b)[Math.ceil(values.length / 2) - 1] ?? null;
 
@@ -156,7 +161,18 @@ test("a rebuild mends the calls that no commit listed", async () => {
   await database.execute(sql`DELETE FROM written_calls`);
   expect(await total("calls")).toEqual({ calls: 2 });
   await maintenance.rebuild();
-  const sweep = maintenance.jobs().find(({ name }) => name === "call sweep");
-  while (await sweep.step());
+  await sweep();
   expect(await total("calls", "call_ttft_ms_p50")).toEqual({ calls: 1, call_ttft_ms_p50: 3400 });
+});
+
+test("a first attempt that expired, and is sent again after a lift, joins its call", async () => {
+  const first = attempt("a", 0, DAY - 1000, THROTTLED);
+  await service.post([first, attempt("a", 1, DAY, OK)]);
+  const { lifts } = await rows.fence();
+  await rows.fence({ advanceTo: START + DAY, lifts });
+  while (await rows.expire(100, (await rows.fence()).priceVersion));
+  expect(await rows.fence({ liftTo: 0 })).toMatchObject({ horizon: 0 });
+  await service.post(first);
+  await sweep();
+  expect(await total("requests", "calls", "failed_calls")).toEqual({ requests: 2, calls: 1, failed_calls: 0 });
 });
