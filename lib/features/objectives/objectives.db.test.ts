@@ -201,6 +201,17 @@ describe("its alert", () => {
     expect(await sentAt(NOON + DAY)).toMatchObject([{ type: "alert.ended", data: { reason: "rule_deleted" } }]);
   });
 
+  test("a second outage is told, though the first has kept the alert firing", async () => {
+    const outages = [NOON, NOON + 20 * MINUTE, NOON + 3 * HOUR];
+    await service.post([
+      ...outages.flatMap((at) => calls(at, 50, { status: "error" })),
+      ...[10 * MINUTE, 2 * HOUR].flatMap((later) => calls(NOON + later, 50)),
+    ]);
+    const told: number[] = [];
+    for (const minutes of [0, 10, 20, 120, 180]) told.push((await sentAt(NOON + minutes * MINUTE)).length);
+    expect(told).toEqual([1, 0, 0, 0, 1]);
+  });
+
   test("calls that time out after ten minutes count in the five-minute span, and in the diagnosis", async () => {
     const timeouts = calls(NOON - 10 * MINUTE, 50, { status: "timeout", duration_ms: 600_000, ttft_ms: null });
     await service.post([...calls(NOON - 2 * HOUR, 100), ...timeouts, ...calls(NOON, 30)]);

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
+import { HOUR } from "@/lib/base/time-range";
 import { judgeBurn } from "@/lib/query/burn";
 import { investigationOf } from "../explain/investigation";
 import { messageOf } from "../message";
@@ -34,6 +35,14 @@ function identified(rule: AlertRule, alert: Alert): StoredAlert {
   return { ...alert, id: randomUUID(), tenant: typeof tenant === "string" ? tenant : null, told: [], held: false };
 }
 
+/** An outage keeps the slower pairs burning for hours, and they must not hide the next. One that only wavers is told once. */
+function withPace(alert: StoredAlert, now: number): StoredAlert {
+  const [told, { burn }] = [alert.told_burn, alert.figures];
+  if (!told || !burn || alert.unknown_since !== null) return alert;
+  if (burn.threshold < told.threshold && now - told.seen_at < HOUR) return alert;
+  return { ...alert, told_burn: { threshold: Math.min(burn.threshold, told.threshold), seen_at: now } };
+}
+
 /** Turns a step of a rule into its alerts from now on, and the events that say so. */
 export function announce(rule: AlertRule, step: Advance<StoredAlert>, silences: Silence[], now: number): Outcome {
   const events = step.closed.map(({ alert, reason }) => closing(rule, alert, reason, now));
@@ -44,7 +53,8 @@ export function announce(rule: AlertRule, step: Advance<StoredAlert>, silences: 
     const mayTell = !silenced && alert.unknown_since === null;
     // A slow burn can fire for days, and must not hide an outage that begins meanwhile.
     const { burn } = alert.figures;
-    const isFaster = mayTell && burn && judgeBurn(burn) === "breach" && burn.threshold > (alert.told_threshold ?? 0);
+    const isFaster =
+      mayTell && burn && judgeBurn(burn) === "breach" && burn.threshold > (alert.told_burn?.threshold ?? 0);
     const untold = mayTell ? rule.destination_ids.filter((id) => isFaster || !alert.told.includes(id)) : [];
     if (!isNew && !isFaster && untold.length === 0) return alert;
     events.push({
@@ -56,10 +66,15 @@ export function announce(rule: AlertRule, step: Advance<StoredAlert>, silences: 
       diagnosis_request: investigationOf(rule.condition, alert).request,
     });
     const told = [...new Set([...alert.told, ...untold])];
-    return { ...alert, told, held: silenced, ...(isFaster && { told_threshold: burn.threshold }) };
+    return {
+      ...alert,
+      told,
+      held: silenced,
+      ...(isFaster && { told_burn: { threshold: burn.threshold, seen_at: now } }),
+    };
   }
 
-  const kept = step.kept.map((alert) => tell(alert, false));
+  const kept = step.kept.map((alert) => tell(withPace(alert, now), false));
   return { alerts: [...kept, ...step.opened.map((alert) => tell(identified(rule, alert), true))], events };
 }
 

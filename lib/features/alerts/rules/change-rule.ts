@@ -15,8 +15,8 @@ export interface StoredAlert extends Alert {
   told: string[];
   /** Whether a silence kept its firing back, and nobody has been told since. */
   held: boolean;
-  /** Of an objective: the highest threshold that it has been said to burn at. */
-  told_threshold?: number;
+  /** Of an objective: the highest threshold that it has lately been said to burn at, and when that pair last decided. */
+  told_burn?: { threshold: number; seen_at: number };
 }
 
 export interface NewEvent {
