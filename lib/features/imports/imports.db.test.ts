@@ -431,3 +431,20 @@ describe("a Claude Code log", () => {
     expect(await post({ type: "chat", sessionId: "s", ttft_ms: 1 })).toMatchObject({ accepted: 1 });
   });
 });
+
+test.each([
+  ["the next day", ["1,0,2026-06-02 10:00:00,m,429,1", "1,1,2026-06-02 10:00:02,m,200,1"], 2000],
+  ["newest first", ["1,1,2026-06-02 10:00:02,m,200,1", "1,0,2026-06-02 10:00:00,m,429,1"], 2000],
+  ["over midnight", ["1,0,2026-06-02 23:59:59,m,429,1", "1,1,2026-06-03 00:00:01,m,200,1"], 2000],
+])(
+  "a retry stays with its first attempt when an earlier call has their id: %s",
+  async (_, lines, throttled_wait_ms) => {
+    const header = "id,retry_count,timestamp,model,http_status,duration_ms";
+    await importText(csv(header, "1,0,2026-06-01 10:00:00,m,200,5"));
+    const metrics = ["requests", "calls", "failed_calls", "throttled_wait_ms"];
+    for (const options of [{}, {}, { replace: true }]) {
+      await importText(csv(header, ...lines), options);
+      expect(await query({ metrics })).toEqual([{ requests: 3, calls: 2, failed_calls: 0, throttled_wait_ms }]);
+    }
+  },
+);

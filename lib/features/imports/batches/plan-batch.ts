@@ -1,5 +1,5 @@
 import { CALL_DIMENSIONS } from "@/lib/trace/dimensions";
-import { CALL_FIELDS, differenceFrom, identityKey, statesTime } from "@/lib/trace/identity";
+import { CALL_FIELDS, CALL_OWNERS, differenceFrom, identityKey, statesTime } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
 import { areSnapshotsOfOneCall, isLaterSnapshot } from "@/lib/trace/snapshots";
 import { isPersonalField } from "@/lib/trace/user-and-session";
@@ -66,7 +66,23 @@ export function planBatch(calls: FileCall[], stored: KnownRow[], file: FileReadi
   for (const known of stored) byLine.set(known.row.import_line, [...(byLine.get(known.row.import_line) ?? []), known]);
   const isStillThere = (known: KnownRow): boolean => byIdentity.get(identityKey(known.row)) === known;
 
-  function place({ row, ids }: FileCall): PlannedOutcome {
+  /** A retry prefers the id of the nearest first attempt. Its own may be free, and yet another call's. */
+  function inPreferredOrder({ row, ids }: FileCall): string[] {
+    const distanceOf = (id: string): number => {
+      const first = byIdentity.get(identityKey({ id, retry_count: 0 }))?.row;
+      return first && CALL_OWNERS.every((field) => first[field] === row[field])
+        ? Math.abs(row.timestamp - first.timestamp)
+        : Infinity;
+    };
+    // Only a call whose own id was taken has a spare one, so that wins a tie.
+    const isNearest = (id: string): boolean =>
+      distanceOf(id) < Infinity && ids.every((other) => distanceOf(id) <= distanceOf(other));
+    const nearest = row.retry_count > 0 ? ids.findLast(isNearest) : undefined;
+    return nearest === undefined ? ids : [nearest, ...ids];
+  }
+
+  function place(call: FileCall): PlannedOutcome {
+    const [{ row }, ids] = [call, inPreferredOrder(call)];
     const holderOf = (id: string): KnownRow | undefined =>
       byIdentity.get(identityKey({ id, retry_count: row.retry_count }));
     const match =
@@ -89,10 +105,11 @@ export function planBatch(calls: FileCall[], stored: KnownRow[], file: FileReadi
     return "duplicate";
   }
 
-  const outcomes = calls.map(place);
+  const firstsFirst = calls.toSorted((a, b) => a.row.retry_count - b.row.retry_count);
+  const placed = new Map(firstsFirst.map((call) => [call, place(call)]));
   const before = new Set(stored);
   return {
-    outcomes,
+    outcomes: calls.map((call) => placed.get(call)!),
     removed: stored.filter((known) => !isStillThere(known)).map(({ row }) => row),
     added: [...byIdentity.values()].filter((known) => !before.has(known)).map(({ row }) => row),
   };

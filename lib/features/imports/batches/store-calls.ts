@@ -24,11 +24,15 @@ const ID_PREFIX_LENGTH = 240;
 const SUFFIX_LENGTH = 12;
 const MOST_PLANS = 4;
 
-/** The first spare id is shared by a day's attempts of one request, and the second is this call's alone. */
+/**
+ * The first spare id is shared by a day's attempts of one request, and the second is this call's alone.
+ * A retry's first attempt may have that of the day before.
+ */
 function idsOf(row: StoredRow, file: FileReading): string[] {
   if (isMadeId(row.id)) return [row.id];
+  const day = Math.floor(row.timestamp / DAY);
   const scopes = statesTime(row)
-    ? [Math.floor(row.timestamp / DAY), row.timestamp]
+    ? [day, row.timestamp, ...(row.retry_count > 0 ? [day - 1] : [])]
     : [file.first_row_hash, row.import_line];
   const spare = scopes.map((scope) => {
     const hash = createHash("sha256").update(JSON.stringify([row.id, row.tenant, row.service, scope]));
@@ -42,7 +46,7 @@ const importsOf = (rows: StoredRow[]): string[] => [...new Set(rows.flatMap(({ i
 async function knownRows(caller: Caller, calls: FileCall[]): Promise<KnownRow[]> {
   const found = await store.find(UNCONFINED, {
     rivalsOf: calls.flatMap(({ row: { retry_count, timestamp }, ids }) =>
-      ids.map((id) => ({ id, retry_count, timestamp })),
+      [...new Set([retry_count, 0])].flatMap((retry) => ids.map((id) => ({ id, retry_count: retry, timestamp }))),
     ),
     lines: calls.map(({ row }) => row.import_line!),
     withExpired: true,
