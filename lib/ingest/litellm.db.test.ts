@@ -312,7 +312,12 @@ describe("a failure", () => {
 describe("attempts that share an id", () => {
   function attempts() {
     const id = randomUUID();
-    const at = (second) => ({ litellm_call_id: id, startTime: START + second, endTime: START + second + 1 });
+    const at = (second) => ({
+      litellm_call_id: id,
+      trace_id: `trace-${id}`,
+      startTime: START + second,
+      endTime: START + second + 1,
+    });
     const payloads = [
       failure("429", "RateLimitError", "", { id, ...at(0) }),
       failure("429", "RateLimitError", "", { id, ...at(2) }),
@@ -334,11 +339,25 @@ describe("attempts that share an id", () => {
     expect(await rowsOf(payloads[2].id)).toMatchObject([{ id }]);
   });
 
-  test("are numbered across batches", async () => {
-    const { id, payloads } = attempts();
-    for (const payload of payloads) await post(payload);
-    expect(await rowsOf(id)).toMatchObject(NUMBERED);
-  });
+  test.each(["012", "021", "102", "120", "201", "210"])(
+    "are one call across batches in the order %s",
+    async (order) => {
+      const { id, payloads } = attempts();
+      for (const at of order) expect(await post(payloads[at], `service=${id}`)).toMatchObject({ accepted: 1 });
+      expect(await post(payloads, `service=${id}`)).toMatchObject({ accepted: 0, duplicates: 3 });
+      expect(await rowsOf(id)).toMatchObject(
+        NUMBERED.map((row, at) => ({ ...row, timestamp: new Date((START + 2 * at) * 1000).toISOString() })),
+      );
+      const metrics = ["requests", "calls", "failed_calls", "call_duration_ms_avg", "cost_usd"];
+      const { rows } = await ask(postQuery, {
+        from: "2025-06-01",
+        to: "2025-06-02",
+        metrics,
+        filters: { service: id },
+      });
+      expect(rows).toEqual([{ requests: 3, calls: 1, failed_calls: 0, call_duration_ms_avg: 5000, cost_usd: 0.5 }]);
+    },
+  );
 
   test("count once each when they are posted at the same time, twice", async () => {
     const { payloads } = attempts();
