@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { groupBy } from "@/lib/base/group-by";
+import { log } from "@/lib/base/log";
 import { DAY } from "@/lib/base/time-range";
 import {
   isExpired,
@@ -19,6 +21,8 @@ const MAX_ROUNDS = 20;
 const ID_PREFIX_LENGTH = 200;
 /** A trace may be a long session, in which a success soon follows its failures. */
 const MOST_FOLLOWING_ROWS = 5000;
+/** How long a reply waits for attempts to be put in order. That reads ClickHouse, without which rows are still taken. */
+const PATIENCE_MS = 5000;
 const ATTEMPT_COLUMNS = ["duration_ms", "model", "status"] as const;
 
 type StoredAttempt = RowWith<(typeof ATTEMPT_COLUMNS)[number]>;
@@ -96,8 +100,7 @@ function misplaced(attempts: StoredRow[], successes: StoredRow[]): [StoredRow, S
   });
 }
 
-/** A failure that arrives after its request's later attempts would count as its outcome, or as a call of its own. */
-async function putInOrder(failures: StoredRow[], priceVersion: number): Promise<void> {
+async function renumber(failures: StoredRow[], priceVersion: number): Promise<void> {
   const from = earliestOf(failures);
   const ids = [...new Set(failures.map(({ id }) => id))];
   const attempts = await store.find(UNCONFINED, { ids, since: from - LONGEST_REQUEST_MS });
@@ -115,6 +118,19 @@ async function putInOrder(failures: StoredRow[], priceVersion: number): Promise<
   );
   const removed = moves.map(([old]) => old);
   await store.append({ rows: moves.map(([, next]) => next), priceVersion, replacing: { seen: removed, removed } });
+}
+
+/**
+ * A failure that arrives after its request's later attempts would count as its outcome, or as a call of its own.
+ * The rows are stored by now, and LiteLLM throws away a batch that is refused, so no error here is the sender's.
+ */
+async function putInOrder(failures: StoredRow[], priceVersion: number, round = 1): Promise<void> {
+  try {
+    await renumber(failures, priceVersion);
+  } catch (error) {
+    if (isOvertaken(error) && round < MAX_ROUNDS) return putInOrder(failures, priceVersion, round + 1);
+    log.warn({ err: error }, "LiteLLM's attempts were left in their order of arrival");
+  }
 }
 
 /** Each poll of a batch has its own time, and may have another caller. It reports the same spend all the same. */
@@ -136,13 +152,7 @@ export async function commitAttempts({ rows, priceVersion }: RowBatch): Promise<
       (_, at) => results[at] !== "inserted" && !isExpired(results[at]!) && !identified[at]!.isFinal,
     );
   }
-  for (let round = 0; round < MAX_ROUNDS && failures.length > 0; round++) {
-    try {
-      await putInOrder(failures, priceVersion);
-      break;
-    } catch (error) {
-      if (!isOvertaken(error)) throw error;
-    }
-  }
+  if (failures.length > 0)
+    await Promise.race([putInOrder(failures, priceVersion), sleep(PATIENCE_MS, undefined, { ref: false })]);
   return rows.map((row) => outcomeOfPoll(row, outcomes.get(row)!));
 }

@@ -121,7 +121,7 @@ test("after kill -9, rows, spans and LiteLLM's are taken until the backlog is fu
       expect(reply.status).toBe(200);
     }
     const times = { startTime: NOW / 1000, endTime: NOW / 1000 + 1 };
-    const logged = { id: "l", model: "m", status: "success", call_type: "completion", prompt_tokens: 1, ...times };
+    const logged = { id: "l", model: "m", status: "failure", call_type: "completion", prompt_tokens: 1, ...times };
     expect(await ingestLitellm(Buffer.from(JSON.stringify([logged])), new URLSearchParams())).toMatchObject({
       accepted: 1,
     });
