@@ -5,11 +5,11 @@ import { commitWithSnapshots } from "./commit-snapshots";
 import { type IngestOptions, readIngestOptions } from "./ingest-options";
 import { ingestRows } from "./ingest-rows";
 import type { IngestReply } from "./reply-schema";
-import { readClaudeCodeLine, SKIPPED_LOG_LINE } from "./sources/claude-code";
 import type { Layout } from "./sources/csv/layout";
 import { readCsvRows } from "./sources/csv/read-csv";
 import { decodeText } from "./sources/decode-text";
 import { detectCsv } from "./sources/detect-format";
+import { createFormatReader, recogniseFormat } from "./sources/exports/recognise";
 import { bodyParamsSchema, type FileOptions } from "./sources/file-options";
 import { readJsonRows } from "./sources/json";
 import { refuseCostlyJson } from "./sources/json-size";
@@ -47,13 +47,16 @@ async function ingestJson(text: string, options: IngestOptions): Promise<IngestR
   const log = createWarningLog();
   const rows: SourceRow[] = [];
   const indexes: number[] = [];
-  for (const [index, sent] of readJsonRows(text, MAX_BODY_ROWS).entries()) {
+  const records = readJsonRows(text, MAX_BODY_ROWS);
+  const format = recogniseFormat(records);
+  const read = format && createFormatReader(format, log.warn);
+  for (const [index, sent] of records.entries()) {
     log.nextRow();
-    const row = readClaudeCodeLine(sent);
+    const row = read ? read(sent) : sent;
     if (row) {
       rows.push(row);
       indexes.push(index);
-    } else log.warn(SKIPPED_LOG_LINE);
+    } else log.warn("A record that is no model call was skipped.");
   }
   const reply = await ingestRows(rows, options, commitWithSnapshots);
   return {

@@ -1,6 +1,5 @@
 import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex } from "@noble/hashes/utils";
-import { readClaudeCodeLine, SKIPPED_LOG_LINE } from "@/lib/ingest/sources/claude-code";
 import { createDataScanner } from "@/lib/ingest/sources/csv/data-rows";
 import { HEAD_LENGTH, type Layout } from "@/lib/ingest/sources/csv/layout";
 import { createCsvScanner, type ScannedRow } from "@/lib/ingest/sources/csv/read-csv";
@@ -8,6 +7,7 @@ import type { CsvShape } from "@/lib/ingest/sources/csv/row-reader";
 import { addEvidence, blankEvidence } from "@/lib/ingest/sources/csv/survey";
 import { createDecoder } from "@/lib/ingest/sources/decode-text";
 import { detectCsv } from "@/lib/ingest/sources/detect-format";
+import { createFormatReader, recogniseFormat } from "@/lib/ingest/sources/exports/recognise";
 import type { FileOptions } from "@/lib/ingest/sources/file-options";
 import { createJsonScanner } from "@/lib/ingest/sources/json-scanner";
 import type { WarningLog } from "@/lib/trace/warnings";
@@ -68,12 +68,14 @@ export async function inspectFile(open: OpenFile, options: FileOptions): Promise
 export function createRowScanner(table: CsvShape | null, options: FileOptions, log: WarningLog): RowScanner {
   if (table) return createCsvScanner(table, options, log);
   const scan = createJsonScanner();
+  let read: ReturnType<typeof createFormatReader> | null = null;
   return function* (part, isLast) {
     for (const scanned of scan(part, isLast)) {
       log.nextRow();
-      const row = readClaudeCodeLine(scanned);
-      if (row) yield row;
-      else log.warn(SKIPPED_LOG_LINE);
+      const format = read ? null : recogniseFormat([scanned]);
+      if (format) read = createFormatReader(format, log.warn);
+      const row = read ? read(scanned) : scanned;
+      if (row) yield { ...row, line: scanned.line };
     }
   };
 }
