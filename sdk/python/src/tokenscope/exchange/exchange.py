@@ -1,12 +1,29 @@
+import time
 from collections.abc import Iterable, Mapping
+from time import perf_counter
 from typing import Literal
 
+from .billed_items import billed_items
 from .evidence import Evidence
-from .json_values import Row
+from .json_values import Row, amount, known, spelled_amount
 from .model_request import ModelRequest
+from .redact import Redactor, describe_raised
+from .reply.body_reader import BodyReader
+from .reply.pace import Pace
+from .reply.usage import is_sound, output_counts
+from .response_headers import from_headers, has_request_id
 
 Ending = Literal["provider", "caller"] | BaseException
 """The body ended, the caller closed it, or this was raised. CancelledError and KeyboardInterrupt are the caller's."""
+
+_TIMED_OUT = {"name": "TimeoutError", "message": "The client stopped waiting."}
+# A caller starts its timer just before it calls its client.
+_HEAD_START_MS = 50
+
+
+def _stated_timeout_ms(headers: dict[str, str]) -> float | None:
+    seconds = spelled_amount(headers.get("x-stainless-timeout") or headers.get("x-server-timeout"))
+    return seconds * 1000 if seconds and seconds < 2**31 / 1000 else None
 
 
 class Exchange:
@@ -16,19 +33,109 @@ class Exchange:
         self, request: ModelRequest, context: Mapping[str, object], evidence: Evidence, timeout_ms: float | None = None
     ) -> None:
         """`context` holds the caller's own fields of the row. `timeout_ms` is the client's limit on a read."""
+        self._request = request
+        self._context = context
+        self._evidence = evidence
+        self._client_timeout_ms = timeout_ms
+        self._timestamp = time.time_ns() // 1_000_000
+        self._pace = Pace(perf_counter())
+        self._status = 0
+        self._headers: dict[str, str] = {}
+        self._body: BodyReader | None = None
+        self._has_ended = False
+        self.is_over = False
+        """The stream's last event has come, so the attempt can be ended as the provider's."""
 
     def respond(self, status: int, headers: Iterable[tuple[str, str]]) -> None:
-        raise NotImplementedError
+        now = perf_counter()
+        self._pace.arrive(self._pace.at, now)
+        self._status = status
+        self._headers = {name.lower(): value for name, value in headers}
+        content_type = self._headers.get("content-type", "")
+        self._body = BodyReader(200 <= status < 300, content_type, self._request.endpoint, self._pace)
 
     def feed(self, chunk: bytes, asked_at: float) -> None:
         """Takes a chunk that has just been read. `asked_at` is when that read began, which shows a slow caller."""
-        raise NotImplementedError
-
-    @property
-    def is_over(self) -> bool:
-        """The stream's last event has come, so the attempt can be ended as the provider's."""
-        raise NotImplementedError
+        body = self._body
+        if body and chunk and not self.is_over:
+            self._pace.arrive(asked_at, perf_counter())
+            body.feed(chunk)
+            self.is_over = body.reply.is_over
 
     def end(self, ending: Ending) -> Row | None:
         """The row, with its timestamp but no `id` or `retry_count`. None if it is no model's, or has been given."""
-        raise NotImplementedError
+        if self._has_ended:
+            return None
+        self._has_ended = True
+        # Some servers keep the connection open after the last event, and some clients stop reading at it.
+        if self.is_over:
+            ending = "provider"
+        else:
+            self._pace.end(perf_counter())
+        if self._body:
+            self._body.end(is_whole=ending == "provider")
+        return self._row(ending) if self._evidence.shows_model_call(self._request, self._body) else None
+
+    def _outcome(self, ending: Ending) -> Row:
+        """A failure gets its evidence and no status, from which Tokenscope tells a limit, a timeout and a break."""
+        body, is_failure = self._body, isinstance(ending, Exception)
+        if body and not body.is_ok:
+            return {"error": body.reply.error, "error_type": None if 400 <= self._status <= 599 else "other"}
+        if body and body.reply.error is not None:
+            return {"error": body.reply.error}
+        if body and (body.reply.is_over or (body.reply.is_finished and not is_failure)):
+            return {"status": "ok"}
+        if isinstance(ending, Exception):
+            return {"error": describe_raised(ending)}
+        if ending != "provider":
+            own_ms = amount(self._context.get("timeout_ms"))
+            is_timeout = own_ms and self._pace.elapsed_ms >= own_ms - min(_HEAD_START_MS, own_ms / 4)
+            return {"error": _TIMED_OUT} if is_timeout else {"status": "cancelled"}
+        if body and body.is_stream:
+            return {"error": "The stream ended before its final event.", "error_type": "network"}
+        return {"error": "The reply is not complete JSON.", "error_type": "other"}
+
+    def _from_body(self, body: BodyReader, is_broken: bool) -> Row:
+        reply = body.reply
+        usage = reply.usage if is_sound(reply.usage) else None
+        is_count_final = not is_broken or not body.is_stream or reply.is_usage_final
+        row = {**reply.facts, "usage" if is_count_final else "running_usage": usage}
+        if "provider_request_id" in row and has_request_id(self._headers):
+            del row["provider_request_id"]
+        if body.is_ok:
+            row["billed_items"] = billed_items(self._request, reply)
+            row["streaming"] = body.is_stream if body.has_bytes else None
+        if body.is_stream:
+            row |= self._pace.figures(*output_counts(usage if is_count_final else None), is_broken)
+        return row
+
+    def _timeout_ms(self, ending: Ending, outcome: Row) -> float | None:
+        own_ms = amount(self._context.get("timeout_ms"))
+        timeout_ms = own_ms or self._client_timeout_ms or _stated_timeout_ms(self._request.headers)
+        is_timeout = outcome.get("error") is _TIMED_OUT or "Timeout" in type(ending).__name__
+        # A limit on each read lets a stream outlast it, and a later failure would be taken for that timeout.
+        is_misleading = timeout_ms and "status" not in outcome and self._pace.elapsed_ms >= timeout_ms
+        return None if is_misleading and not is_timeout else timeout_ms
+
+    def _row(self, ending: Ending) -> Row:
+        """The caller's own fields outrank what was inferred."""
+        request, endpoint, body = self._request, self._request.endpoint, self._body
+        outcome = self._outcome(ending)
+        row = {
+            **known(from_headers(self._headers)),
+            **known({"provider": endpoint.provider, "region": endpoint.region}),
+            **known({"inference_geo": endpoint.inference_geo}),
+            **self._context,
+            **known(request.asked()),
+            **known(self._from_body(body, outcome.get("status") != "ok") if body else {}),
+            **outcome,
+            "timestamp": self._timestamp,
+            "http_status": self._status if 100 <= self._status <= 599 else None,
+            "timeout_ms": self._timeout_ms(ending, outcome),
+        }
+        # Given no time between tokens, Tokenscope would derive one from a duration that a slow caller drew out.
+        is_drawn_out = row.get("status") == "ok" and "ttft_ms" in row and "itl_ms" not in row and self._pace.is_late
+        row["duration_ms"] = None if is_drawn_out else self._pace.elapsed_ms
+        if row.get("error") is not None:
+            row["error"] = Redactor(request.credentials(), request.texts()).redact(row["error"])
+        return known(row)
