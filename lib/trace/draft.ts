@@ -12,6 +12,7 @@ export interface SenderClaims {
   kind: Kind | null;
   status: SentStatus | null;
   usage: ReportedUsage | null;
+  running_usage: ReportedUsage | null;
   uncached_input_tokens: number | null;
   cost_usd: number | null;
   cost_source: CostSource | null;
@@ -41,7 +42,7 @@ export function blankDraft(): RowDraft {
     row: { ...BLANK_ROW },
     claims: {
       id: null, retry_count: null, timestamp: null, received_at: null, kind: null, status: null,
-      usage: null, uncached_input_tokens: null, cost_usd: null, cost_source: null,
+      usage: null, running_usage: null, uncached_input_tokens: null, cost_usd: null, cost_source: null,
     },
   };
 }

@@ -11,7 +11,7 @@ const BY_WORDS: ReadonlyArray<[ErrorType, RegExp]> = [
   ["auth", /unauthori[sz]ed|permission.?(?:denied|error)|access.?denied|forbidden/i],
   [
     "network",
-    /\bE(?:CONN[A-Z]+|NOTFOUND|PIPE|AI_AGAIN|HOSTUNREACH|NETUNREACH|TIMEDOUT)\b|UND_ERR_|socket|connect(?:ion)?.?(?:error|reset|refused|closed|aborted|lost|timeout)|fetch failed|failed to fetch|network|getaddrinfo|name resolution|\bdns\b|\b(?:ssl|tls)|certificate|premature close|\bterminated\b|RemoteProtocolError|RemoteDisconnected|ChunkedEncoding|IncompleteRead|ReadError|broken pipe|unexpected eof|other side closed/i,
+    /\bE(?:CONN[A-Z]+|NOTFOUND|PIPE|AI_AGAIN|HOSTUNREACH|NETUNREACH|TIMEDOUT)\b|UND_ERR_|socket|connect(?:ion)?.?(?:error|reset|refused|closed|aborted|lost|timeout)|fetch failed|failed to fetch|network|getaddrinfo|name resolution|\bdns\b|\b(?:ssl|tls)|certificate|premature close|\bterminated\b|ProtocolError|(?:Remote|Server)Disconnected|ChunkedEncoding|IncompleteRead|(?:Read|Write|ClientPayload|ClientOS|ClientConnector)Error|broken pipe|unexpected eof|other side closed/i,
   ],
   ["invalid_request", /invalid.?(?:request|argument|param)|bad.?request|validation|unprocessable|not.?found/i],
   [

@@ -94,6 +94,7 @@ const FIELD_TABLE = {
   delivered_tokens: { type: "count", use: "filter", label: "Delivered tokens", description: "Roughly how much of a broken stream arrived. Never priced." },
   max_output_tokens: { type: "count", use: "filter", label: "Output limit", aliases: ["max_tokens"], description: "The request's cap on output." },
   usage: { type: "usage", stored: "never", aliases: ["usage_metadata"], description: "The provider's usage object, unchanged. Fills the counts that the row lacks." },
+  running_usage: { type: "usage", stored: "never", description: "The usage object of a stream that broke before its final count. Fills only the input and cache counts." },
   billed_items: { type: "billed_items", description: "What else was billed, as names and quantities. Adds to what usage shows." },
   summed: { type: "boolean", description: "Whether the counts total several requests, as a batch's do. No long-prompt rate then applies." },
   streaming: { type: "boolean", use: "dimension", label: "Streaming", aliases: ["stream"], description: "Whether the response was streamed." },

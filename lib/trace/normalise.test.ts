@@ -172,6 +172,14 @@ describe("timestamps", () => {
 });
 
 describe("counts", () => {
+  test("a broken stream's running usage gives its input, and leaves its output unknown", () => {
+    const running_usage = { input_tokens: 40, cache_read_input_tokens: 60, output_tokens: 1 };
+    expect(run({ running_usage })).toMatchObject({
+      row: { input_tokens: 100, cached_input_tokens: 60, output_tokens: null },
+      warnings: "",
+    });
+  });
+
   const anthropic = {
     input_tokens: 100,
     cache_read_input_tokens: 700,

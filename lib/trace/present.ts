@@ -2,7 +2,7 @@ import type { FieldName } from "./fields";
 import { type ApiValue, NANOS_PER_USD, type StoredRow } from "./row";
 
 /** A row as the API returns it. Posting it again stores the same row. */
-export type ApiRow = { [Name in Exclude<FieldName, "usage">]: ApiValue<Name> };
+export type ApiRow = { [Name in Exclude<FieldName, "usage" | "running_usage">]: ApiValue<Name> };
 
 export const dollars = (nanos: number | null): number | null => (nanos === null ? null : nanos / NANOS_PER_USD);
 

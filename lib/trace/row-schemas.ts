@@ -48,6 +48,7 @@ interface SentForms {
   timestamp: string | number;
   received_at: string | number;
   usage: object;
+  running_usage: object;
   headers: Record<string, string | number | boolean | string[]>;
   status: ApiRow["status"] | number;
   finish_reason: string;

@@ -37,12 +37,15 @@ function fillTerms(row: TraceRow, usage: ReportedUsage, warn: Warn): void {
     row.model_version = readText(fallback, "usage", warn);
 }
 
-function fillCounts(row: TraceRow, { counts, queueMs }: ReportedUsage, hasUncachedCount: boolean): void {
-  if (!hasUncachedCount) row.input_tokens ??= counts.input;
+function fillInput({ row, claims }: RowDraft, { counts }: ReportedUsage): void {
+  if (claims.uncached_input_tokens === null) row.input_tokens ??= counts.input;
   row.cached_input_tokens ??= counts.cached;
   row.cache_write_tokens ??= counts.written;
   row.cache_write_1h_tokens ??=
     counts.written1h === null ? null : Math.min(counts.written1h, row.cache_write_tokens ?? Infinity);
+}
+
+function fillOutput(row: TraceRow, { counts, queueMs }: ReportedUsage): void {
   row.output_tokens ??= counts.output;
   row.reasoning_tokens ??= counts.reasoning;
   row.queue_ms ??= queueMs;
@@ -93,9 +96,12 @@ function checkSum(count: number | null, field: string): void {
 export function settleUsage(draft: RowDraft, warn: Warn): void {
   const { row, claims } = draft;
   if (claims.usage) {
-    fillCounts(row, claims.usage, claims.uncached_input_tokens !== null);
+    fillInput(draft, claims.usage);
+    fillOutput(row, claims.usage);
     fillTerms(row, claims.usage, warn);
   }
+  // The input was read whole before the stream broke. The output that is billed went on past the last count.
+  if (claims.running_usage) fillInput(draft, claims.running_usage);
   settleInput(row, claims.uncached_input_tokens, warn);
   settleCost(draft, warn);
 

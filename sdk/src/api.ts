@@ -38,6 +38,8 @@ export interface Row extends Dimensions {
   billed_items?: Record<string, number>;
   /** The provider's usage object, unchanged. */
   usage?: object | null;
+  /** That of a stream that broke before its final count. Only its input counts. */
+  running_usage?: object | null;
   input_tokens?: number | null;
   uncached_input_tokens?: number | null;
   cached_input_tokens?: number | null;

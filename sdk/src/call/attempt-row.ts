@@ -85,14 +85,7 @@ function fromBody(
   return {
     ...reply.facts,
     billed_items: response?.ok ? billedItems(request, reply) : undefined,
-    ...(isCountFinal
-      ? { usage: counts && reply.usage }
-      : {
-          input_tokens: counts?.input,
-          cached_input_tokens: counts?.cached,
-          cache_write_tokens: counts?.written,
-          cache_write_1h_tokens: counts?.written1h,
-        }),
+    [isCountFinal ? "usage" : "running_usage"]: counts && reply.usage,
     ...(isStream && reply.pace.figures(sentAt, isCountFinal ? counts : undefined, isBroken ? arrival : undefined)),
   };
 }
