@@ -20,7 +20,7 @@ export function jsonOrText(cell: string): unknown {
   }
 }
 
-function readBoolean(cell: string): boolean | string {
+export function localBoolean(cell: string): boolean | string {
   return LOCAL_BOOLEANS.true.test(cell) || (LOCAL_BOOLEANS.false.test(cell) ? false : cell);
 }
 
@@ -49,7 +49,7 @@ export function readCell(sent: string, context: CsvCellContext, isExport: boolea
     case "time":
       return readTime(cell, context);
     case "boolean":
-      return readBoolean(cell);
+      return localBoolean(cell);
     case "json":
       return jsonOrText(/^false$/i.test(cell) ? "false" : cell);
     default:

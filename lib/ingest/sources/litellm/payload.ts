@@ -43,7 +43,7 @@ function attemptsBefore(headers: PayloadFields): number {
   return attempts.reduce<number>((sum, count) => sum + (toNumber(count) || 0), 0);
 }
 
-function toRow(payload: PayloadFields, context: PayloadContext): PayloadFields {
+export function payloadRow(payload: PayloadFields, context: PayloadContext): PayloadFields {
   const id = firstText(payload.id, payload.litellm_call_id);
   const { error_class, error_code } = fieldsOf(payload.error_information);
   const status = firstText(payload.status);
@@ -101,5 +101,5 @@ function toRow(payload: PayloadFields, context: PayloadContext): PayloadFields {
 /** One of LiteLLM's standard logging payloads as a trace row. Only the fields named in this folder leave it. */
 export function readPayload(sent: SourceRow, context: PayloadContext): SourceRow {
   if ("problem" in sent) return sent;
-  return isPayload(sent.value) ? { value: toRow(sent.value, context) } : { problem: NOT_A_PAYLOAD };
+  return isPayload(sent.value) ? { value: payloadRow(sent.value, context) } : { problem: NOT_A_PAYLOAD };
 }

@@ -1,4 +1,5 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import { cut } from "@/lib/trace/text";
 
 const SPEND_SUFFIX = ":spend";
@@ -9,7 +10,7 @@ const WRAPPED_ID = /^litellm(?::([^;:]+);model,|.*;(?:llm_batch_id|response_id):
 
 /** An id that fits a row. LiteLLM's wrapped ids may not, and a rejection would lose the call. */
 export const shortId = (id: string): string =>
-  id.length <= MAX_ID_LENGTH ? id : `${cut(id, 40)}-${createHash("sha256").update(id).digest("hex")}`;
+  id.length <= MAX_ID_LENGTH ? id : `${cut(id, 40)}-${bytesToHex(sha256(utf8ToBytes(id)))}`;
 
 export function providersOwnId(id: string): string {
   const decoded = Buffer.from(id.slice(0, 2000).replace(/^(?:batch|resp)_/, ""), "base64").toString();

@@ -29,7 +29,7 @@ function textOf(attributes: Attributes | undefined, ...names: string[]): string 
 const describe = (type: string, message: string): string =>
   (message.startsWith(type) ? message : [type, message].filter(Boolean).join(": ")) || NO_CAUSE;
 
-function httpStatusOf(type: string, ...messages: string[]): number | undefined {
+export function httpStatusOf(type: string, ...messages: string[]): number | undefined {
   const quoted = [type, ...messages].map((text) => LEADING_STATUS.exec(text)?.[1]).find(Boolean);
   return quoted ? Number(quoted) : RATE_LIMIT_CLASS.test(type) ? 429 : undefined;
 }
