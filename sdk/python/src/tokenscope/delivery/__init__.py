@@ -1,0 +1,1 @@
+"""Takes rows to Tokenscope from a thread of its own, with the standard library alone."""
