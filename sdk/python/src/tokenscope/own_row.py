@@ -1,5 +1,6 @@
 """Cleans the rows that come from the caller's code, as the rows of calls are cleaned."""
 
+import json
 import re
 import time
 import uuid
@@ -7,7 +8,8 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from .exchange import Row
-from .exchange.redact import describe_thrown, kept_headers, redact_error
+from .exchange.redact import Redactor, describe_raised
+from .exchange.response_headers import from_headers
 
 # These quote the text that they could not parse or validate, which is often a completion.
 _QUOTING_ERROR = re.compile(r"Validation|Pars(?:e|er|ing)|Decode|Syntax|ModelBehavior")
@@ -26,7 +28,7 @@ def failure(error: BaseException) -> Row:
         chain.append(cause)
     if any(_may_quote(one) for one in chain):
         return {"error": {"name": type(error).__name__}}
-    return {"error": redact_error(describe_thrown(error))}
+    return {"error": Redactor([], []).redact(describe_raised(error))}
 
 
 def _may_quote(error: BaseException) -> bool:
@@ -43,15 +45,22 @@ def own_row(given: Row) -> Row:
     elif timestamp is None:
         timestamp = round(time.time() * 1000 - (duration_ms if isinstance(duration_ms, int | float) else 0))
     if isinstance(error, BaseException):
-        error = describe_thrown(error)
+        error = describe_raised(error)
+    elif error is not None:
+        # The redactor reads only what JSON can hold.
+        error = json.loads(json.dumps(error, skipkeys=True, default=str))
     return given | {
         "id": given.get("id") or str(uuid.uuid4()),
         "timestamp": timestamp,
         "usage": usage.model_dump(mode="json", exclude_none=True) if hasattr(usage, "model_dump") else usage,
         "http_status": given.get("http_status", status),
-        "error": None if error is None else redact_error(error),
-        "headers": kept_headers(headers) if isinstance(headers, Mapping) else None,
+        "error": None if error is None else Redactor([], []).redact(error),
+        "headers": _sent_headers(headers) if isinstance(headers, Mapping) else None,
     }
+
+
+def _sent_headers(headers: Mapping[str, object]) -> object:
+    return from_headers({name.lower(): str(value) for name, value in headers.items()})["headers"]
 
 
 def _response_of(error: object) -> tuple[object, object]:
