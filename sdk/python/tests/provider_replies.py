@@ -75,7 +75,9 @@ def anthropic_reply(request):
     return json_reply(ANTHROPIC_MESSAGE)
 
 
-GEMINI_THROTTLED = json_reply({"error": {"code": 429, "message": "Too many tokens", "status": "RESOURCE_EXHAUSTED"}}, 429)
+GEMINI_THROTTLED = json_reply(
+    {"error": {"code": 429, "message": "Too many tokens", "status": "RESOURCE_EXHAUSTED"}}, 429
+)
 
 
 def _gemini_event(text, *, is_last):

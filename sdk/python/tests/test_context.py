@@ -136,7 +136,9 @@ def test_another_users_equal_request_is_no_retry(provider, rows):
 
 
 def test_many_threads_retrying_at_once(provider, rows):
-    provider.answer(lambda seen: OPENAI_THROTTLED if seen.headers["x-stainless-retry-count"] == "0" else openai_reply(seen))
+    provider.answer(
+        lambda seen: OPENAI_THROTTLED if seen.headers["x-stainless-retry-count"] == "0" else openai_reply(seen)
+    )
     client = KINDS["openai"].make(provider.url, retries=1)
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda _: client.chat.completions.create(**CHAT), range(24)))
