@@ -39,7 +39,7 @@ const GROUPS: [CallerName[], string[]][] = [
   ]],
   [KNOWN, ["GET /api/v1/openapi.json", `GET,POST,PUT,PATCH,DELETE ${NO_SUCH_ROUTE}`]],
   [SENDERS, [
-    "POST /otlp/v1/traces",
+    "POST /otlp/v1/traces", "POST /otlp/v1/logs", "POST /otlp/v1/metrics",
     ...v1(["POST traces", "POST litellm", "GET,POST imports", "POST imports/preview", "GET imports/{id}"]),
     ...v1(["POST imports/{id}/rows", "POST imports/{id}/finish", "POST imports/{id}/undo"]),
   ]],

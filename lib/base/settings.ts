@@ -26,6 +26,9 @@ export const settings = {
   get keepErrorBodies(): boolean {
     return !isOff(process.env.TOKENSCOPE_KEEP_ERROR_BODIES);
   },
+  get namesPeopleByEmail(): boolean {
+    return /^(true|1|yes|on)$/i.test(process.env.TOKENSCOPE_AGENT_EMAILS ?? "");
+  },
   /** The most rows that may wait for ClickHouse before senders are refused. */
   get clickHouseBacklog(): number {
     return Number(process.env.TOKENSCOPE_CLICKHOUSE_BACKLOG) || 2_000_000;

@@ -29,6 +29,7 @@ export const SETTINGS: readonly Setting[] = [
   { variable: "TOKENSCOPE_LOG_LEVEL", default: "info", description: "One of debug (a line for each request), info, warn, error and silent." },
   { variable: "TOKENSCOPE_SHUTDOWN_DELAY_SECONDS", default: "0", description: "How long a stopping replica serves on, so that a load balancer can notice. At most 300." },
   { variable: "TOKENSCOPE_KEEP_ERROR_BODIES", default: "true", description: "With false, no row's error is stored." },
+  { variable: "TOKENSCOPE_AGENT_EMAILS", default: "false", description: "With true, a coding agent's user_id is its user's email address, where it sends one." },
   { variable: "TOKENSCOPE_JOIN_COMMITS", default: "true", description: "With false, each small post has its own commit, which is slower." },
   { variable: "TOKENSCOPE_BACKUP_PASSPHRASE", description: "Lets backup and restore carry alert destinations' secrets, encrypted." },
   { variable: "TOKENSCOPE_URL", description: "The server that import and export talk to, if it is not at HOST and PORT." },

@@ -7,10 +7,11 @@ import { sentRowSchema } from "@/lib/trace/row-schemas";
 import { notingRefusal } from "./health/note-problems";
 import { ingestBody, MAX_BODY_BYTES } from "./ingest-body";
 import { ingestLitellm, LITELLM_SERVICE, MAX_LITELLM_BYTES } from "./ingest-litellm";
+import { ingestLogs } from "./ingest-logs";
 import { ingestSpans } from "./ingest-spans";
 import { ingestReplySchema } from "./reply-schema";
 import { bodyParamsSchema } from "./sources/file-options";
-import { type Encoding, encodingOf, JSON_ENCODING } from "./sources/otlp/encodings";
+import { type Encoding, encodingOf, type ExportResult, JSON_ENCODING, type RejectedKey } from "./sources/otlp/encodings";
 
 const INVALID_ARGUMENT = 3;
 /** google.rpc.Code by HTTP status. */
@@ -81,31 +82,71 @@ function otlpResponse({ contentType }: Encoding, body: Uint8Array | string, stat
   return new Response(typeof body === "string" ? body : new Uint8Array(body), { status, headers });
 }
 
+type TakeExport = (body: Buffer, encoding: Encoding) => Promise<ExportResult>;
+
+function answerExport(request: Incoming, key: RejectedKey, take: TakeExport): Promise<Response> {
+  return notingRefusal("otlp", serviceOf(request), async () => {
+    const encoding = encodingOf(request.headers.get("content-type"));
+    if (!encoding) {
+      const message = "This Content-Type is not OTLP/HTTP. Send application/x-protobuf or application/json.";
+      throw new AppError(415, "unsupported_type", message);
+    }
+    const result = await request.withBody(MAX_BODY_BYTES, (body) => take(body, encoding));
+    return otlpResponse(encoding, encoding.encodeResult(result, key), 200);
+  });
+}
+
+function answerWithStatus({ status, message }: AppError, { headers }: Pick<Incoming, "headers">): Response {
+  const encoding = encodingOf(headers.get("content-type")) ?? JSON_ENCODING;
+  return otlpResponse(encoding, encoding.encodeStatus(RPC_CODES[status] ?? INVALID_ARGUMENT, message), status);
+}
+
+const exportSchemas = (message: string, key: string): Record<string, z.ZodType> => ({
+  "application/x-protobuf": z.file().describe(`An ${message}.`),
+  "application/json": z.object({ [key]: z.array(z.looseObject({})) }),
+});
+const resultSchema = (key: RejectedKey): z.ZodType =>
+  z.object({ partialSuccess: z.object({ [key]: z.string(), errorMessage: z.string() }).optional() });
+
 export const postSpans = endpoint({
   route: "POST /otlp/v1/traces",
   access: "ingest",
   summary: "Ingest OpenTelemetry spans. The reply is in the request's encoding, and an error is a google.rpc.Status.",
   params: defaultsSchema,
-  accepts: {
-    "application/x-protobuf": z.file().describe("An ExportTraceServiceRequest."),
-    "application/json": z.object({ resourceSpans: z.array(z.looseObject({})) }),
-  },
-  reply: z.object({ partialSuccess: z.object({ rejectedSpans: z.string(), errorMessage: z.string() }).optional() }),
+  accepts: exportSchemas("ExportTraceServiceRequest", "resourceSpans"),
+  reply: resultSchema("rejectedSpans"),
   produces: ["application/x-protobuf"],
   handle: ({ request }) =>
-    notingRefusal("otlp", serviceOf(request), async () => {
-      const encoding = encodingOf(request.headers.get("content-type"));
-      if (!encoding) {
-        const message = "This Content-Type is not OTLP/HTTP. Send application/x-protobuf or application/json.";
-        throw new AppError(415, "unsupported_type", message);
-      }
-      const result = await request.withBody(MAX_BODY_BYTES, (body) =>
-        ingestSpans(encoding.decode(body), request.url.searchParams),
-      );
-      return otlpResponse(encoding, encoding.encodeResult(result), 200);
-    }),
-  answerError({ status, message }, { headers }) {
-    const encoding = encodingOf(headers.get("content-type")) ?? JSON_ENCODING;
-    return otlpResponse(encoding, encoding.encodeStatus(RPC_CODES[status] ?? INVALID_ARGUMENT, message), status);
-  },
+    answerExport(request, "rejectedSpans", (body, { decodeSpans }) =>
+      ingestSpans(decodeSpans(body), request.url.searchParams),
+    ),
+  answerError: answerWithStatus,
+});
+
+export const postLogs = endpoint({
+  route: "POST /otlp/v1/logs",
+  access: "ingest",
+  summary: "Ingest the events of coding agents and of the GenAI conventions. Replies are as for spans.",
+  params: defaultsSchema,
+  accepts: exportSchemas("ExportLogsServiceRequest", "resourceLogs"),
+  reply: resultSchema("rejectedLogRecords"),
+  produces: ["application/x-protobuf"],
+  handle: ({ request }) =>
+    answerExport(request, "rejectedLogRecords", (body, { decodeLogs }) =>
+      ingestLogs(decodeLogs(body), request.url.searchParams),
+    ),
+  answerError: answerWithStatus,
+});
+
+export const postMetrics = endpoint({
+  route: "POST /otlp/v1/metrics",
+  access: "ingest",
+  summary: "Accept OpenTelemetry metrics and store nothing, for senders that have one address for all signals.",
+  params: defaultsSchema,
+  accepts: exportSchemas("ExportMetricsServiceRequest", "resourceMetrics"),
+  reply: resultSchema("rejectedDataPoints"),
+  produces: ["application/x-protobuf"],
+  // An exporter would log a warning for as long as it runs.
+  handle: ({ request }) => answerExport(request, "rejectedDataPoints", async () => ({ rejected: 0, errorMessage: "" })),
+  answerError: answerWithStatus,
 });

@@ -1,5 +1,5 @@
 import type { Feature } from "@/lib/base/feature";
-import { postLitellm, postSpans, postTraces } from "./endpoints";
+import { postLitellm, postLogs, postMetrics, postSpans, postTraces } from "./endpoints";
 import { scrubbing } from "./scrubbing";
 
-export const ingest = { endpoints: [postTraces, postLitellm, postSpans], jobs: () => [scrubbing()] } satisfies Feature;
+export const ingest = { endpoints: [postTraces, postLitellm, postSpans, postLogs, postMetrics], jobs: () => [scrubbing()] } satisfies Feature;

@@ -2,18 +2,16 @@ import { rows as store } from "@/lib/rows";
 import { readErrorBody } from "@/lib/trace/error-body";
 import type { StoredRow } from "@/lib/trace/row";
 import { scrubError } from "@/lib/trace/scrub-error";
-import { createWarningLog } from "@/lib/trace/warnings";
+import { ingestExport } from "./ingest-export";
 import { readIngestOptions } from "./ingest-options";
-import { ingestRows } from "./ingest-rows";
 import { outcomeOfPoll } from "./litellm-attempts";
 import type { Commit } from "./price-and-commit";
+import { settleReports } from "./reports/settle-reports";
 import { spanTree } from "./settle-spans";
 import type { ExportResult } from "./sources/otlp/encodings";
 import { type ReadSpan, readSpans } from "./sources/otlp/read-spans";
 import type { SentSpan } from "./sources/otlp/span";
 import { linkOf } from "./sources/otlp/span-link";
-
-const MAX_MESSAGES = 5;
 
 /** The row's verdict was reached on all the evidence. Its error keeps only what may be stored. */
 function withStorableError(row: StoredRow, failure: ReadSpan["failure"]): StoredRow {
@@ -34,34 +32,19 @@ function commitWith(spans: ReadSpan[], defaults: Record<string, unknown>): Commi
     for (const row of sent) row.own_labels = ownLabels.get(row.id)!;
     const rows = sent.map((row) => withStorableError(row, thrown.get(row.id)));
     const outcomes = await store.append({ rows, priceVersion, tree: spanTree(links, book) });
+    await settleReports(rows);
     return rows.map((row, at) => outcomeOfPoll(row, outcomes[at]!));
   };
 }
 
 /** Stores an export's spans. When it returns, all but the rejected ones are committed. */
 export async function ingestSpans(sent: SentSpan[], params: URLSearchParams): Promise<ExportResult> {
-  const { options, warnings } = readIngestOptions(params);
+  const { options } = readIngestOptions(params);
   const read = readSpans(sent);
   const claims = read.filter((span) => "problem" in span || !span.isPlain);
-  const log = createWarningLog();
-  for (const span of claims) {
-    log.nextRow();
-    if ("value" in span) span.warnings.forEach(log.warn);
-  }
   const commit = commitWith(
     read.filter((span) => "value" in span),
     options.defaults ?? {},
   );
-  const reply = await ingestRows(
-    claims,
-    { defaults: options.defaults, source: "otlp", requestWarnings: warnings, rowWarnings: log.rows() },
-    commit,
-  );
-
-  const rejections = reply.rejected.slice(0, MAX_MESSAGES).map(({ index, message }) => {
-    const span = claims[index]!;
-    return "value" in span ? `Span ${span.spanId}: ${message}` : message;
-  });
-  const messages = [...new Set(rejections), ...warnings, ...log.list(), ...reply.warnings];
-  return { rejectedSpans: reply.rejected.length, errorMessage: messages.slice(0, 2 * MAX_MESSAGES).join("\n") };
+  return ingestExport(claims, ({ spanId }) => `Span ${spanId}`, options, commit);
 }

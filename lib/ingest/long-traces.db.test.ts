@@ -37,7 +37,7 @@ test.each(Object.entries(LONG_TRACES))("a long trace reads a few rows for each s
   tally.rowsRead = 0;
   for (let at = 0; at < SPANS; at += PER_EXPORT) {
     const body = exportOf(spans.slice(at, at + PER_EXPORT), "application/x-protobuf");
-    await ingestSpans(encodingOf("application/x-protobuf").decode(body), new URLSearchParams());
+    await ingestSpans(encodingOf("application/x-protobuf").decodeSpans(body), new URLSearchParams());
     // Statistics that say that all rows have one trace, and perhaps one parent.
     if (at === 4 * PER_EXPORT) await database.execute(sql`ANALYZE traces`);
   }
@@ -56,7 +56,7 @@ test("a chain of plain spans between two calls gives the same rows, however it i
     for (const turn of [0, 1]) {
       const some = spans.filter((_, at) => ((split >> at) & 1) === turn);
       const body = exportOf(some, "application/x-protobuf");
-      await ingestSpans(encodingOf("application/x-protobuf").decode(body), new URLSearchParams());
+      await ingestSpans(encodingOf("application/x-protobuf").decodeSpans(body), new URLSearchParams());
     }
     const rows = await database.select(
       sql`SELECT kind, tenant FROM traces WHERE trace_id = ${traceIdOf(100 + split)} ORDER BY id`,

@@ -124,8 +124,8 @@ test("LiteLLM's payloads", () => {
 test("spans", () => {
   let serial = 0;
   const inOwnTrace = (body) => Buffer.from(JSON.stringify(body).replace("aaaaaaaa", String(++serial).padStart(8, "0")));
-  const send = (body) => ingestSpans(JSON_ENCODING.decode(inOwnTrace(body)), NO_PARAMS);
-  return expectAnswers(mangledValue(SPAN_EXPORT), 150, send, ({ rejectedSpans }) => rejectedSpans === 0);
+  const send = (body) => ingestSpans(JSON_ENCODING.decodeSpans(inOwnTrace(body)), NO_PARAMS);
+  return expectAnswers(mangledValue(SPAN_EXPORT), 150, send, ({ rejected }) => rejected === 0);
 });
 
 test("whatever was stored can be rolled up, and is counted", async () => {

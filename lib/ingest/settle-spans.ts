@@ -9,9 +9,9 @@ import { relatedRows } from "./sources/otlp/related-rows";
 import { findShortcuts, withShortcut } from "./sources/otlp/shortcuts";
 import { findOverlaps, joinNodes } from "./sources/otlp/span-tree";
 
-/** Another span has the counts and the cost. */
+/** Another row has the counts and the cost. */
 // prettier-ignore
-const asStep = (row: StoredRow): StoredRow => ({
+export const asStep = (row: StoredRow): StoredRow => ({
   ...row, ...UNPRICED, kind: "step", reported_cost_usd: null,
   input_tokens: null, cached_input_tokens: null, cache_write_tokens: null, cache_write_1h_tokens: null,
   output_tokens: null, reasoning_tokens: null, delivered_tokens: null, billed_items: null, summed: null,

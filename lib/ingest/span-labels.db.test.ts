@@ -27,7 +27,7 @@ const prefixed = (labels) =>
 
 function send(spans, resource = {}, defaults = {}) {
   const body = exportOf(spans, "application/x-protobuf", prefixed(resource));
-  return ingestSpans(encodingOf("application/x-protobuf").decode(body), new URLSearchParams(defaults));
+  return ingestSpans(encodingOf("application/x-protobuf").decodeSpans(body), new URLSearchParams(defaults));
 }
 
 test("a label is the span's, its nearest ancestor's, its resource's or the URL's, in any order of arrival", async () => {
@@ -55,7 +55,7 @@ test("a label is the span's, its nearest ancestor's, its resource's or the URL's
     });
     const exports = senders.map(({ resource, defaults }, batch) => async () => {
       const spans = tree.filter((span) => span.batch === batch).map(spanOf);
-      expect(await send(spans, resource, defaults)).toEqual({ rejectedSpans: 0, errorMessage: "" });
+      expect(await send(spans, resource, defaults)).toEqual({ rejected: 0, errorMessage: "" });
     });
     if (mode === "in turn") for (const sendOne of exports) await sendOne();
     else await Promise.all(exports.map((sendOne) => sendOne()));

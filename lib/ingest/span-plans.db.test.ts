@@ -14,7 +14,7 @@ useTestDatabase();
 // Postgres clears a table for as many rows as it expects a recursive query to visit, each time that it runs one.
 test("the recursive reads expect few rows of a large table that has no statistics yet", async () => {
   const body = exportOf(LONG_TRACES["flat, root first"](1, 20), "application/x-protobuf");
-  await ingestSpans(encodingOf("application/x-protobuf").decode(body), new URLSearchParams());
+  await ingestSpans(encodingOf("application/x-protobuf").decodeSpans(body), new URLSearchParams());
   await database.execute(sql`
     UPDATE pg_class SET reltuples = 40000, relpages = pg_relation_size(oid) / 8192 WHERE oid = 'traces'::regclass`);
   const expected = [];

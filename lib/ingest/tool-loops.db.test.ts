@@ -34,8 +34,8 @@ const SPANS = [
 
 async function send(spans) {
   const body = exportOf(spans, "application/x-protobuf");
-  const reply = await ingestSpans(encodingOf("application/x-protobuf").decode(body), new URLSearchParams());
-  expect(reply).toEqual({ rejectedSpans: 0, errorMessage: "" });
+  const reply = await ingestSpans(encodingOf("application/x-protobuf").decodeSpans(body), new URLSearchParams());
+  expect(reply).toEqual({ rejected: 0, errorMessage: "" });
 }
 
 test("the running totals of Spring AI's tool loop count once, and as no long prompt, in any order of arrival", async () => {

@@ -72,7 +72,7 @@ const SOURCES = {
   LiteLLM: [(text) => inEachPlace(LITELLM_CALLS[1], text), (value) => [readPayload({ value }, litellm)]],
   spans: [
     (text) => inEachPlace(SPAN_EXPORT, text),
-    (body) => readSpans(JSON_ENCODING.decode(Buffer.from(JSON.stringify(body)))),
+    (body) => readSpans(JSON_ENCODING.decodeSpans(Buffer.from(JSON.stringify(body)))),
   ],
 };
 

@@ -2,8 +2,11 @@ import { AppError, isAppError } from "@/lib/base/errors";
 import { delimited, fixed64, MessageReader, varint } from "./protobuf-reader";
 import {
   type Attributes,
-  MAX_SPANS,
+  type LogRecord,
+  MAX_ITEMS,
   MAX_VALUE_DEPTH,
+  type Origin,
+  type SentRecord,
   type SentSpan,
   type Span,
   type SpanEvent,
@@ -12,9 +15,14 @@ import {
   type Value,
 } from "./span";
 
-// The field numbers are those of opentelemetry/proto/trace/v1/trace.proto and common/v1/common.proto.
+// The field numbers are those of opentelemetry/proto/trace/v1/trace.proto, logs/v1/logs.proto and common/v1/common.proto.
 
-type Origin = Pick<Span, "resource" | "scope">;
+/** Exports of spans and of logs nest their items alike. */
+interface Signal<Item> {
+  name: string;
+  things: string;
+  read(reader: MessageReader, origin: Origin): Item;
+}
 
 /** Calls `read` inside each message of the one field that is wanted. */
 function readEach(reader: MessageReader, field: number, read: () => void): void {
@@ -108,7 +116,34 @@ function readSpan(reader: MessageReader, { resource, scope }: Origin): SentSpan 
   }
 }
 
-function readScopeSpans(reader: MessageReader, origin: Origin, spans: SentSpan[]): void {
+function readLogRecord(reader: MessageReader, origin: Origin): SentRecord {
+  // prettier-ignore
+  const record: LogRecord = {
+    traceId: "", spanId: "", eventName: "", body: "", at: 0n, observedAt: 0n, attributes: new Map(), ...origin,
+  };
+  const readBody = (): void => {
+    const body = readValue(reader, MAX_VALUE_DEPTH);
+    if (typeof body === "string") record.body = body;
+  };
+  try {
+    for (let tag; (tag = reader.next());) {
+      if (tag === delimited(6)) reader.message(readAttribute, record.attributes);
+      else if (tag === fixed64(1)) record.at = reader.time();
+      else if (tag === delimited(5)) reader.message(readBody, undefined);
+      else if (tag === delimited(9)) record.traceId = reader.text("hex");
+      else if (tag === delimited(10)) record.spanId = reader.text("hex");
+      else if (tag === fixed64(11)) record.observedAt = reader.time();
+      else if (tag === delimited(12)) record.eventName = reader.text();
+      else reader.skip(tag);
+    }
+    return record;
+  } catch (error) {
+    if (isAppError(error)) throw error;
+    return { problem: "The record's bytes are not a LogRecord message. Send it with an OpenTelemetry exporter." };
+  }
+}
+
+function readScoped<Item>(reader: MessageReader, signal: Signal<Item>, origin: Origin, items: Item[]): void {
   const readScope = (): void => {
     for (let tag; (tag = reader.next());) {
       if (tag === delimited(1)) origin.scope.name = reader.text();
@@ -118,34 +153,41 @@ function readScopeSpans(reader: MessageReader, origin: Origin, spans: SentSpan[]
   for (let tag; (tag = reader.next());) {
     if (tag === delimited(1)) reader.message(readScope, undefined);
     else if (tag !== delimited(2)) reader.skip(tag);
-    else if (spans.push(reader.message(readSpan, origin)) > MAX_SPANS) throw tooMany(MAX_SPANS, "spans");
+    else if (items.push(reader.message(signal.read, origin)) > MAX_ITEMS) throw tooMany(MAX_ITEMS, signal.things);
   }
 }
 
-function readResourceSpans(reader: MessageReader, spans: SentSpan[]): void {
+function readOfResource<Item>(reader: MessageReader, signal: Signal<Item>, items: Item[]): void {
   const resource: Attributes = new Map();
   const readResource = (): void => readEach(reader, 1, () => readAttribute(reader, resource));
-  const readScoped = (): void => readScopeSpans(reader, { resource, scope: { name: "" } }, spans);
+  const readOfScope = (): void => readScoped(reader, signal, { resource, scope: { name: "" } }, items);
   for (let tag; (tag = reader.next());) {
     if (tag === delimited(1)) reader.message(readResource, undefined);
-    else if (tag === delimited(2)) reader.message(readScoped, undefined);
+    else if (tag === delimited(2)) reader.message(readOfScope, undefined);
     else reader.skip(tag);
   }
 }
 
-/** The spans of an ExportTraceServiceRequest. */
-export function decodeProtobuf(body: Buffer): SentSpan[] {
+function decode<Item>(body: Buffer, signal: Signal<Item>): Item[] {
   const reader = new MessageReader(body);
-  const spans: SentSpan[] = [];
+  const items: Item[] = [];
   try {
-    readEach(reader, 1, () => readResourceSpans(reader, spans));
-    return spans;
+    readEach(reader, 1, () => readOfResource(reader, signal, items));
+    return items;
   } catch (error) {
     if (isAppError(error)) throw error;
     throw new AppError(
       400,
       "invalid_request",
-      `The body is not an OTLP trace export in protobuf (${(error as Error).message}). For JSON, send Content-Type: application/json.`,
+      `The body is not an OTLP ${signal.name} export in protobuf (${(error as Error).message}). For JSON, send Content-Type: application/json.`,
     );
   }
 }
+
+/** The spans of an ExportTraceServiceRequest. */
+export const decodeProtobufSpans = (body: Buffer): SentSpan[] =>
+  decode(body, { name: "trace", things: "spans", read: readSpan });
+
+/** The records of an ExportLogsServiceRequest. */
+export const decodeProtobufLogs = (body: Buffer): SentRecord[] =>
+  decode(body, { name: "logs", things: "log records", read: readLogRecord });

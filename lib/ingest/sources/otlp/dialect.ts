@@ -52,15 +52,15 @@ export function firstOf(attributes: Attributes, names: readonly string[]): unkno
   return undefined;
 }
 
-export const hasAny = (span: Span, names: readonly string[]): boolean => firstOf(span.attributes, names) !== undefined;
+export const hasAny = (span: Pick<Span, "attributes">, names: readonly string[]): boolean => firstOf(span.attributes, names) !== undefined;
 
 /** The first of these attributes as text, or "" if it is a list or a map. */
-export function firstText(span: Span, names: readonly string[]): string {
+export function firstText(span: Pick<Span, "attributes">, names: readonly string[]): string {
   const value = firstOf(span.attributes, names) ?? "";
   return typeof value === "object" ? "" : String(value);
 }
 
-export function textAt(span: Span, name: string): string {
+export function textAt(span: Pick<Span, "attributes">, name: string): string {
   const value = span.attributes.get(name);
   return typeof value === "string" ? value : "";
 }

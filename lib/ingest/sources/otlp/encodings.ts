@@ -1,20 +1,24 @@
 import protobuf from "protobufjs/minimal.js";
-import { decodeJson } from "./decode-json";
-import { decodeProtobuf } from "./decode-protobuf";
+import { decodeJsonLogs, decodeJsonSpans } from "./decode-json";
+import { decodeProtobufLogs, decodeProtobufSpans } from "./decode-protobuf";
 import { delimited, varint } from "./protobuf-reader";
-import type { SentSpan } from "./span";
+import type { SentRecord, SentSpan } from "./span";
 
-/** With no span rejected, a message is a warning. */
+/** With nothing rejected, a message is a warning. */
 export interface ExportResult {
-  rejectedSpans: number;
+  rejected: number;
   errorMessage: string;
 }
 
+/** What JSON calls the count of a partial success. */
+export type RejectedKey = "rejectedSpans" | "rejectedLogRecords" | "rejectedDataPoints";
+
 export interface Encoding {
   contentType: string;
-  decode(body: Buffer): SentSpan[];
-  /** An ExportTraceServiceResponse. */
-  encodeResult(result: ExportResult): Uint8Array | string;
+  decodeSpans(body: Buffer): SentSpan[];
+  decodeLogs(body: Buffer): SentRecord[];
+  /** The response to an export. In protobuf, those of all signals are alike. */
+  encodeResult(result: ExportResult, key: RejectedKey): Uint8Array | string;
   /** A google.rpc.Status. */
   encodeStatus(code: number, message: string): Uint8Array | string;
 }
@@ -25,19 +29,21 @@ const numberAndText = (number: number, text: string): Uint8Array =>
 
 const PROTOBUF: Encoding = {
   contentType: "application/x-protobuf",
-  decode: decodeProtobuf,
-  encodeResult: ({ rejectedSpans, errorMessage }) =>
+  decodeSpans: decodeProtobufSpans,
+  decodeLogs: decodeProtobufLogs,
+  encodeResult: ({ rejected, errorMessage }) =>
     errorMessage
-      ? protobuf.Writer.create().uint32(delimited(1)).bytes(numberAndText(rejectedSpans, errorMessage)).finish()
+      ? protobuf.Writer.create().uint32(delimited(1)).bytes(numberAndText(rejected, errorMessage)).finish()
       : new Uint8Array(),
   encodeStatus: numberAndText,
 };
 
 export const JSON_ENCODING: Encoding = {
   contentType: "application/json",
-  decode: decodeJson,
-  encodeResult: ({ rejectedSpans, errorMessage }) =>
-    JSON.stringify(errorMessage ? { partialSuccess: { rejectedSpans: String(rejectedSpans), errorMessage } } : {}),
+  decodeSpans: decodeJsonSpans,
+  decodeLogs: decodeJsonLogs,
+  encodeResult: ({ rejected, errorMessage }, key) =>
+    JSON.stringify(errorMessage ? { partialSuccess: { [key]: String(rejected), errorMessage } } : {}),
   encodeStatus: (code, message) => JSON.stringify({ code, message }),
 };
 

@@ -4,6 +4,7 @@ import { toNumber } from "@/lib/trace/values";
 import type { Warn } from "@/lib/trace/warnings";
 import { firstOf, type SpanRole } from "./dialect";
 import { DIALECTS } from "./dialects/all";
+import { labelAgentSpan } from "./events/agent-spans";
 import { storableName } from "./free-text";
 import { labelNames } from "./inherit-labels";
 import { readCall, readCost } from "./read-call";
@@ -11,8 +12,8 @@ import { type Failure, readFailure } from "./read-failure";
 import { type Labels, readLabels, readResourceLabels } from "./read-labels";
 import { type Attributes, durationOf, type SentSpan, type Span, type SpanFields } from "./span";
 
-const TRACE_ID = /^(?!0+$)[\da-f]{32}$/;
-const SPAN_ID = /^(?!0+$)[\da-f]{16}$/;
+export const TRACE_ID = /^(?!0+$)[\da-f]{32}$/;
+export const SPAN_ID = /^(?!0+$)[\da-f]{16}$/;
 const NO_PARENT = /^0*$/;
 /** Below this, the normaliser would take a number of milliseconds for seconds. */
 const LEAST_EPOCH_MS = 1e11;
@@ -60,9 +61,9 @@ function readByRole(span: Span, role: SpanRole, labels: Labels, warn: Warn): Spa
   return isSpent ? { ...total, kind: "llm", summed: true } : { kind: "step" };
 }
 
-function timestampOf({ start }: Span): number | string | undefined {
-  if (start === 0n) return undefined;
-  const at = Number(start / 1_000_000n);
+export function timestampOf(nanoseconds: bigint): number | string | undefined {
+  if (nanoseconds === 0n) return undefined;
+  const at = Number(nanoseconds / 1_000_000n);
   return at < LEAST_EPOCH_MS ? new Date(at).toISOString() : at;
 }
 
@@ -76,7 +77,7 @@ function readSpan(span: Span, shared: Labels): ReadSpan {
     trace_id: traceId,
     parent_id: NO_PARENT.test(parentId) || parentId === spanId ? null : traceId + parentId,
     name: storableName(typeof toolName === "string" ? toolName : span.name),
-    timestamp: timestampOf(span),
+    timestamp: timestampOf(span.start),
     duration_ms: durationOf(span),
   };
   Object.assign(value, shared.fields);
@@ -92,6 +93,7 @@ function readSpan(span: Span, shared: Labels): ReadSpan {
   }
   Object.assign(value, labels.fields);
   value.metadata = shared.metadata ? { ...shared.metadata, ...labels.metadata } : labels.metadata;
+  labelAgentSpan(span, value);
   return { value, spanId, ownLabels: labelNames(labels), isPlain: role === "plain", failure, warnings };
 }
 

@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/base/group-by";
+import { GEN_AI_EVENT } from "@/lib/trace/reports";
 import type { TraceRow } from "@/lib/trace/row";
 import type { SpanLink, SpanNode } from "@/lib/trace/span-nodes";
 import { ADVISOR, MODEL_ADVISOR } from "./dialects/spring-ai";
@@ -34,6 +35,13 @@ export const nextAbove = (
 export const isUnderAdvisor = ({ parent_id }: SpanNode, nodes: ReadonlyMap<string, SpanNode>): boolean =>
   nodes.get(parent_id ?? "")?.metadata?.[ADVISOR] === MODEL_ADVISOR;
 
+/** An event of the GenAI conventions that says what the span around it says. The span counts, since it has the timings. */
+function echoesSpan(event: SpanNode, nodes: ReadonlyMap<string, SpanNode>): boolean {
+  if (event.kind !== "llm" || event.metadata?.source !== GEN_AI_EVENT) return false;
+  const span = nodes.get(event.parent_id ?? "");
+  return span?.kind === "llm" && !span.summed && (event.output_tokens ?? span.output_tokens) === span.output_tokens;
+}
+
 /**
  * The ids of the calls that have another call below them, with no tool between. Each node is climbed through once,
  * and a ring of parents keeps one of its calls.
@@ -43,7 +51,7 @@ function findWrappers(nodes: ReadonlyMap<string, SpanNode>): Set<string> {
   const climbed = new Set<SpanNode>();
   const wrappers = new Set<string>();
   for (const call of nodes.values()) {
-    if (call.kind !== "llm" || climbed.has(call)) continue;
+    if (call.kind !== "llm" || climbed.has(call) || echoesSpan(call, nodes)) continue;
     for (let node = parentOf(call); node && node !== call && node.kind !== "tool"; node = parentOf(node)) {
       if (climbed.has(node)) break;
       climbed.add(node);
@@ -116,14 +124,15 @@ interface Overlaps {
 
 export function findOverlaps(nodes: ReadonlyMap<string, SpanNode>): Overlaps {
   const wrappers = findWrappers(nodes);
-  const innermost = [...nodes.values()].filter(({ id }) => !wrappers.has(id));
+  const echoes = new Set([...nodes.values()].flatMap((node) => (echoesSpan(node, nodes) ? node.id : [])));
+  const innermost = [...nodes.values()].filter(({ id }) => !wrappers.has(id) && !echoes.has(id));
   const twins = findTwins(innermost);
   const loops = findLoops(innermost, nodes);
   const earlierRounds = loops.flatMap((rounds) =>
     rounds.slice(1).flatMap(({ id, kind }) => (kind === "llm" ? id : [])),
   );
   return {
-    repeats: new Set([...wrappers, ...twins, ...earlierRounds]),
+    repeats: new Set([...wrappers, ...echoes, ...twins, ...earlierRounds]),
     totals: new Set(loops.map(([last]) => last!.id)),
   };
 }

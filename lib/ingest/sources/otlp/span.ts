@@ -31,9 +31,24 @@ export interface Span {
 }
 
 export type SentSpan = Span | { problem: string };
+export type Origin = Pick<Span, "resource" | "scope">;
+
+/** Likewise a log record. Its body is "" unless it is text. */
+export interface LogRecord extends Origin {
+  traceId: string;
+  spanId: string;
+  eventName: string;
+  body: string;
+  at: bigint;
+  observedAt: bigint;
+  attributes: Attributes;
+}
+
+export type SentRecord = LogRecord | { problem: string };
 
 export const STATUS_ERROR = 2;
-export const MAX_SPANS = 50_000;
+/** Of spans or log records. */
+export const MAX_ITEMS = 50_000;
 /** Far more than a real export of the largest size holds. Empty messages take 2 bytes to send and 100 to hold. */
 export const MAX_MESSAGES = 3_000_000;
 /** A span may have an event for each token, and an empty event takes 2 bytes to send and 300 to hold. */
@@ -43,7 +58,7 @@ export const MAX_VALUE_DEPTH = 3;
 export const MAX_VALUE_LENGTH = 65_536;
 
 export function tooMany(limit: number, things: string): AppError {
-  const message = `The export holds more than ${limit.toLocaleString("en-US")} ${things}. Lower OTEL_BSP_MAX_EXPORT_BATCH_SIZE.`;
+  const message = `The export holds more than ${limit.toLocaleString("en-US")} ${things}. Lower OTEL_BSP_MAX_EXPORT_BATCH_SIZE, or for logs OTEL_BLRP_MAX_EXPORT_BATCH_SIZE.`;
   return new AppError(413, "too_many_rows", message);
 }
 

@@ -10,6 +10,9 @@ const own =
   (span) =>
     isRequest(span) ? read(span.attributes.get(name)) : undefined;
 
+/** A suffix such as [1m] chooses the context window, and is no part of the model's name. */
+export const withoutWindow = (model: string): string => model.replace(/\[\w+\]$/, "");
+
 function roleOf(span: Span): SpanRole | undefined {
   if (!span.name.startsWith("claude_code.")) return undefined;
   return isRequest(span) ? "llm" : span.name === "claude_code.tool" ? "tool" : "plain";
@@ -19,8 +22,7 @@ export const claudeCode: Dialect = {
   roleOf,
   omitsCache: (span) => isRequest(span) && span.attributes.has("input_tokens"),
   call: {
-    // A suffix such as [1m] chooses the context window, and is no part of the model's name.
-    model: [(span) => (isRequest(span) ? textAt(span, "model").replace(/\[\w+\]$/, "") : undefined)],
+    model: [(span) => (isRequest(span) ? withoutWindow(textAt(span, "model")) : undefined)],
     input_tokens: [own("input_tokens")],
     output_tokens: [own("output_tokens")],
     cached_input_tokens: [own("cache_read_tokens")],

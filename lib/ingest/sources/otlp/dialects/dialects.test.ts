@@ -144,7 +144,7 @@ const CASES = {
 
 describe.each(CONTENT_TYPES)("%s", (type) => {
   const resource = { "service.name": "api", "tokenscope.region": "eu", "tokenscope.prompt_name": "resource's" };
-  const read = (span) => readSpans(encodingOf(type).decode(exportOf([span], type, resource)))[0];
+  const read = (span) => readSpans(encodingOf(type).decodeSpans(exportOf([span], type, resource)))[0];
 
   test.each(Object.entries(CASES))("%s", (_, [span, expected]) => {
     const normaliser = createNormaliser({ now: START, keepErrorBodies: true });

@@ -74,7 +74,7 @@ function read(scope, sent, rest = {}) {
     typeof value === "object" ? JSON.stringify(value) : value,
   ]);
   const body = exportOf([{ scope, attributes: Object.fromEntries(entries), ...rest }], "application/x-protobuf");
-  return readSpans(encodingOf("application/x-protobuf").decode(body))[0];
+  return readSpans(encodingOf("application/x-protobuf").decodeSpans(body))[0];
 }
 
 function rowOf(...span) {

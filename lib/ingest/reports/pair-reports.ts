@@ -1,0 +1,66 @@
+import { groupBy } from "@/lib/base/group-by";
+import { RESEND_MS } from "@/lib/trace/identity";
+import type { Way } from "@/lib/trace/reports";
+import type { StoredRow } from "@/lib/trace/row";
+
+/** How far apart in time two reports of a call may be, if no id ties them. */
+export const NEAR_MS = 30_000;
+
+/** The key of the metadata in which the row that counts names the report that it stands for. */
+export const markOf = (way: Way): string => `${way}_id`;
+
+const endOf = ({ timestamp, duration_ms }: StoredRow): number => timestamp + (duration_ms ?? 0);
+const gapBetween = (a: StoredRow, b: StoredRow): number => Math.max(a.timestamp - endOf(b), b.timestamp - endOf(a));
+const sharedIdOf = (row: StoredRow): unknown => row.provider_request_id ?? row.metadata?.tool_call_id;
+
+// Gemini CLI's spans leave out the thoughts, and what the model's own tools returned.
+const promptOf = ({ input_tokens, metadata }: StoredRow): number =>
+  (input_tokens ?? 0) - Number(metadata?.tool_prompt_tokens ?? 0);
+const haveOneOutput = (kept: StoredRow, other: StoredRow): boolean =>
+  [0, kept.reasoning_tokens ?? 0].includes((kept.output_tokens ?? 0) - (other.output_tokens ?? 0));
+
+function areOneCall(kept: StoredRow, other: StoredRow): boolean {
+  const [id, otherId] = [sharedIdOf(kept), sharedIdOf(other)];
+  const haveIds = id !== undefined && otherId !== undefined;
+  if (kept.kind !== other.kind || (haveIds && id !== otherId)) return false;
+  if (gapBetween(kept, other) > (haveIds ? RESEND_MS : NEAR_MS)) return false;
+  if (kept.kind === "tool") return haveIds || kept.name === other.name;
+  if ((kept.status === "ok") !== (other.status === "ok")) return false;
+  if (kept.status !== "ok" || other.input_tokens === null) return haveIds || kept.model === other.model;
+  // Gateways repeat request ids, so the input must agree too. A session log's output may be that of the stream's start.
+  const haveOneInput = kept.input_tokens === other.input_tokens || promptOf(kept) === other.input_tokens;
+  return haveOneInput && (haveIds || haveOneOutput(kept, other));
+}
+
+function indexBy(rows: StoredRow[], field: "provider_request_id" | "session_id"): (row: StoredRow) => StoredRow[] {
+  const groups = groupBy(
+    rows.filter((row) => row[field] !== null),
+    (row) => [row[field]],
+  );
+  return (row) => groups.get(JSON.stringify([row[field]])) ?? [];
+}
+
+/**
+ * Gives each of `others`, which came by one `way`, the row of `counting` that reports the same call, if there is one.
+ * A row stands for one report of each way, the nearest in time, so calls that merely look alike stay as many as they were.
+ */
+export function pairReports(counting: StoredRow[], others: StoredRow[], way: Way): Map<StoredRow, StoredRow> {
+  const ofRequest = indexBy(counting, "provider_request_id");
+  const ofSession = indexBy(counting, "session_id");
+  const distance = ([other, kept]: [StoredRow, StoredRow]): number => Math.abs(other.timestamp - kept.timestamp);
+  const possible = others.flatMap((other) =>
+    [...ofRequest(other), ...ofSession(other)]
+      .filter((kept) => areOneCall(kept, other))
+      .map((kept): [StoredRow, StoredRow] => [other, kept]),
+  );
+  const standsFor = new Map(counting.map((row) => [row, row.metadata?.[markOf(way)]]));
+  const pairs = new Map<StoredRow, StoredRow>();
+  for (const [other, kept] of possible) if (standsFor.get(kept) === other.id) pairs.set(other, kept);
+  // A session log has several lines for a call, which share its id.
+  for (const [other, kept] of possible.sort((a, b) => distance(a) - distance(b))) {
+    if (pairs.has(other) || (standsFor.get(kept) ?? other.id) !== other.id) continue;
+    pairs.set(other, kept);
+    standsFor.set(kept, other.id);
+  }
+  return pairs;
+}
