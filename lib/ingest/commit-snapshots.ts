@@ -1,11 +1,14 @@
 import { isExpired, type RowBatch, rows as store, type WriteOutcome } from "@/lib/rows";
 import { identityKey } from "@/lib/trace/identity";
+import { wayOf } from "@/lib/trace/reports";
 import type { StoredRow } from "@/lib/trace/row";
 import { areSnapshotsOfOneCall, isLaterSnapshot, isSnapshot } from "@/lib/trace/snapshots";
+import { settleReports } from "./reports/settle-reports";
 
 /** Commits rows of which some may be snapshots. A call ends as its last snapshot, and the others count as duplicates. */
 export async function commitWithSnapshots({ rows, priceVersion }: RowBatch): Promise<WriteOutcome[]> {
   const outcomes = await store.append({ rows, priceVersion });
+  await settleReports(rows.filter((row) => wayOf(row) === "log"));
   const repeats = rows
     .map((row, at) => ({ row, at }))
     .filter(({ row, at }) => isSnapshot(row) && outcomes[at] !== "inserted" && !isExpired(outcomes[at]!));

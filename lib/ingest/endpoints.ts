@@ -11,7 +11,13 @@ import { ingestLogs } from "./ingest-logs";
 import { ingestSpans } from "./ingest-spans";
 import { ingestReplySchema } from "./reply-schema";
 import { bodyParamsSchema } from "./sources/file-options";
-import { type Encoding, encodingOf, type ExportResult, JSON_ENCODING, type RejectedKey } from "./sources/otlp/encodings";
+import {
+  type Encoding,
+  encodingOf,
+  type ExportResult,
+  JSON_ENCODING,
+  type RejectedKey,
+} from "./sources/otlp/encodings";
 
 const INVALID_ARGUMENT = 3;
 /** google.rpc.Code by HTTP status. */

@@ -2,4 +2,7 @@ import type { Feature } from "@/lib/base/feature";
 import { postLitellm, postLogs, postMetrics, postSpans, postTraces } from "./endpoints";
 import { scrubbing } from "./scrubbing";
 
-export const ingest = { endpoints: [postTraces, postLitellm, postSpans, postLogs, postMetrics], jobs: () => [scrubbing()] } satisfies Feature;
+export const ingest = {
+  endpoints: [postTraces, postLitellm, postSpans, postLogs, postMetrics],
+  jobs: () => [scrubbing()],
+} satisfies Feature;

@@ -5,6 +5,8 @@ import type { StoredRow } from "@/lib/trace/row";
 
 /** How far apart in time two reports of a call may be, if no id ties them. */
 export const NEAR_MS = 30_000;
+/** A report is compared with this many on each side of it in time, so that the work grows only as their number does. */
+const NEIGHBOURS = 50;
 
 /** The key of the metadata in which the row that counts names the report that it stands for. */
 export const markOf = (way: Way): string => `${way}_id`;
@@ -22,7 +24,7 @@ const haveOneOutput = (kept: StoredRow, other: StoredRow): boolean =>
 function areOneCall(kept: StoredRow, other: StoredRow): boolean {
   const [id, otherId] = [sharedIdOf(kept), sharedIdOf(other)];
   const haveIds = id !== undefined && otherId !== undefined;
-  if (kept.kind !== other.kind || (haveIds && id !== otherId)) return false;
+  if (haveIds && id !== otherId) return false;
   if (gapBetween(kept, other) > (haveIds ? RESEND_MS : NEAR_MS)) return false;
   if (kept.kind === "tool") return haveIds || kept.name === other.name;
   if ((kept.status === "ok") !== (other.status === "ok")) return false;
@@ -32,12 +34,20 @@ function areOneCall(kept: StoredRow, other: StoredRow): boolean {
   return haveOneInput && (haveIds || haveOneOutput(kept, other));
 }
 
-function indexBy(rows: StoredRow[], field: "provider_request_id" | "session_id"): (row: StoredRow) => StoredRow[] {
-  const groups = groupBy(
-    rows.filter((row) => row[field] !== null),
-    (row) => [row[field]],
-  );
-  return (row) => groups.get(JSON.stringify([row[field]])) ?? [];
+/** Finds the rows that have a row's kind and key, and lie around it in time. */
+function neighboursBy(rows: StoredRow[], keyOf: (row: StoredRow) => unknown): (row: StoredRow) => StoredRow[] {
+  const inOrder = rows.filter(keyOf).sort((a, b) => a.timestamp - b.timestamp);
+  const groups = groupBy(inOrder, (row) => [row.kind, keyOf(row)]);
+  return (row) => {
+    const group = groups.get(JSON.stringify([row.kind, keyOf(row)])) ?? [];
+    let [low, high] = [0, group.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (group[middle]!.timestamp < row.timestamp) low = middle + 1;
+      else high = middle;
+    }
+    return group.slice(Math.max(0, low - NEIGHBOURS), low + NEIGHBOURS);
+  };
 }
 
 /**
@@ -45,8 +55,8 @@ function indexBy(rows: StoredRow[], field: "provider_request_id" | "session_id")
  * A row stands for one report of each way, the nearest in time, so calls that merely look alike stay as many as they were.
  */
 export function pairReports(counting: StoredRow[], others: StoredRow[], way: Way): Map<StoredRow, StoredRow> {
-  const ofRequest = indexBy(counting, "provider_request_id");
-  const ofSession = indexBy(counting, "session_id");
+  const ofRequest = neighboursBy(counting, sharedIdOf);
+  const ofSession = neighboursBy(counting, ({ session_id }) => session_id);
   const distance = ([other, kept]: [StoredRow, StoredRow]): number => Math.abs(other.timestamp - kept.timestamp);
   const possible = others.flatMap((other) =>
     [...ofRequest(other), ...ofSession(other)]

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import type { Caller } from "@/lib/base/access/caller";
 import { gate } from "@/lib/base/gate";
 import { DAY } from "@/lib/base/time-range";
+import { alreadyReported } from "@/lib/ingest/reports/find-reports";
+import { settleReports } from "@/lib/ingest/reports/settle-reports";
 import { isOvertaken, type RowBatch, rows as store, UNCONFINED, type WriteOutcome } from "@/lib/rows";
 import { identityKey, statesTime } from "@/lib/trace/identity";
 import type { StoredRow } from "@/lib/trace/row";
@@ -68,14 +70,15 @@ async function knownRows(caller: Caller, calls: FileCall[]): Promise<KnownRow[]>
 export async function planChanges(caller: Caller, rows: StoredRow[], file: FileReading): Promise<Changes> {
   const { horizon } = await store.fence();
   const isKept = ({ timestamp }: StoredRow): boolean => timestamp >= horizon;
-  const calls = rows.filter(isKept).map((row) => ({ row, ids: idsOf(row, file) }));
+  const reported = await alreadyReported(rows.filter(isKept));
+  const calls = rows.filter((row) => isKept(row) && !reported.has(row)).map((row) => ({ row, ids: idsOf(row, file) }));
   const known = await knownRows(caller, calls);
   const plan = planBatch(calls, known, file);
   let next = 0;
   return {
     ...plan,
     seen: known.map(({ row }) => row),
-    outcomes: rows.map((row) => (isKept(row) ? plan.outcomes[next++]! : { horizon })),
+    outcomes: rows.map((row) => (reported.has(row) ? "duplicate" : isKept(row) ? plan.outcomes[next++]! : { horizon })),
   };
 }
 
@@ -92,6 +95,8 @@ async function storePlanned(id: string, { seen, added, removed }: Changes, price
   // An undo that begins after this look finds the rows. One that began before it may have missed them.
   if (own.length > 0 && (await selectImports([id])).some(isUndone))
     await store.change(own, (row) => (row.import_id === id ? null : row));
+  // An agent that is still at work may have reported a call since the plan was made.
+  await settleReports(own.filter(({ timestamp }) => timestamp > Date.now() - DAY));
 }
 
 /** A batch that was planned beside another would often be planned in vain. */

@@ -52,7 +52,8 @@ export function firstOf(attributes: Attributes, names: readonly string[]): unkno
   return undefined;
 }
 
-export const hasAny = (span: Pick<Span, "attributes">, names: readonly string[]): boolean => firstOf(span.attributes, names) !== undefined;
+export const hasAny = (span: Pick<Span, "attributes">, names: readonly string[]): boolean =>
+  firstOf(span.attributes, names) !== undefined;
 
 /** The first of these attributes as text, or "" if it is a list or a map. */
 export function firstText(span: Pick<Span, "attributes">, names: readonly string[]): string {

@@ -19,5 +19,6 @@ export function labelAgentSpan(span: Span, fields: SpanFields): void {
   fields.session_id ??= idAt(span, agent.session);
   fields.tenant ??= teamOf(span);
   // It puts the turn's id there.
-  if (agent === geminiCli && fields.prompt_name === span.attributes.get("gen_ai.prompt.name")) delete fields.prompt_name;
+  if (agent === geminiCli && fields.prompt_name === span.attributes.get("gen_ai.prompt.name"))
+    delete fields.prompt_name;
 }

@@ -5,7 +5,7 @@ import type { Json } from "@/lib/trace/row";
 /** The names that providers and runtimes give to kinds of error. */
 const CODE = new RegExp(
   `\\b(?:${[
-    "[A-Z][A-Za-z]{1,30}(?:Error|Exception)(?=[:\"]|$)",
+    '(?<=^|^{"type":")[A-Z][A-Za-z]{1,30}(?:Error|Exception)',
     "(?:api|authentication|billing|invalid_request|not_found|overloaded|permission|rate_limit|server|timeout)_error",
     "request_too_large|(?:context_length|rate_limit)_exceeded|insufficient_quota|usage_(?:limit_reached|not_included)",
     "invalid_(?:api_key|prompt)|model_not_found|server_is_overloaded|slow_down",

@@ -59,7 +59,10 @@ interface Sender {
 
 /** Most events have no id, so all that one says is its identity: a resend says the same, and another call does not. */
 const idOf = (record: LogRecord, { digest }: Sender): string =>
-  digestOf(digest, nameOf(record), String(timeOf(record)), record.spanId, inOrder(record.attributes)).slice(0, ID_DIGITS);
+  digestOf(digest, nameOf(record), String(timeOf(record)), record.spanId, inOrder(record.attributes)).slice(
+    0,
+    ID_DIGITS,
+  );
 
 function rowOf(record: LogRecord, sender: Sender, read: EventFields, labels: Labels): ReadEvent["value"] {
   const metadata = { ...sender.labels.metadata, ...labels.metadata, ...read.metadata };

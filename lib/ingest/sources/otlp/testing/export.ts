@@ -1,9 +1,18 @@
 import { type Attributes, type HrTime, SpanKind, SpanStatusCode } from "@opentelemetry/api";
-import { JsonTraceSerializer, ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
+import {
+  JsonLogsSerializer,
+  JsonTraceSerializer,
+  ProtobufLogsSerializer,
+  ProtobufTraceSerializer,
+} from "@opentelemetry/otlp-transformer";
 
 export const SERIALISERS = {
   "application/x-protobuf": ProtobufTraceSerializer,
   "application/json": JsonTraceSerializer,
+};
+export const LOG_SERIALISERS = {
+  "application/x-protobuf": ProtobufLogsSerializer,
+  "application/json": JsonLogsSerializer,
 };
 type ContentType = keyof typeof SERIALISERS;
 export const CONTENT_TYPES = Object.keys(SERIALISERS) as ContentType[];
@@ -64,4 +73,32 @@ const scopeNamed = (name: string): object => scopes.get(name) ?? scopes.set(name
 export function exportOf(spans: TestSpan[], type: ContentType, attributes: Attributes = {}): Buffer {
   const resource = { attributes };
   return Buffer.from(SERIALISERS[type].serializeRequest(spans.map((span) => finished(span, resource))) ?? []);
+}
+
+export interface TestRecord {
+  attributes: Attributes;
+  /** 0 leaves the record's own time out. */
+  at?: number;
+  observedAt?: number;
+  eventName?: string;
+  body?: string;
+  /** The trace and the span that it was emitted in. */
+  within?: [trace: number, span: number];
+}
+
+type EmittedRecord = Parameters<typeof JsonLogsSerializer.serializeRequest>[0][number];
+
+/** Likewise an export of log records. */
+export function logsOf(records: TestRecord[], type: ContentType, attributes: Attributes = {}): Buffer {
+  const resource = { attributes };
+  const emitted = records.map(({ at = START, observedAt = at, within, ...record }) => ({
+    ...record,
+    hrTime: hrTime(at),
+    hrTimeObserved: hrTime(observedAt),
+    spanContext: within && { traceId: traceIdOf(within[0]), spanId: spanIdOf(within[1]), traceFlags: 1 },
+    resource,
+    instrumentationScope: scopeNamed("test"),
+    droppedAttributesCount: 0,
+  }));
+  return Buffer.from(LOG_SERIALISERS[type].serializeRequest(emitted as unknown as EmittedRecord[]) ?? []);
 }

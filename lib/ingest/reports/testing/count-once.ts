@@ -1,0 +1,154 @@
+import type { Attributes } from "@opentelemetry/api";
+import { beforeEach, expect, test } from "vitest";
+import { storedRows } from "@/lib/rows/testing/stored-rows";
+import type { StoredRow } from "@/lib/trace/row";
+import { ingestBody } from "../../ingest-body";
+import { ingestLogs } from "../../ingest-logs";
+import { ingestSpans } from "../../ingest-spans";
+import { JSON_ENCODING } from "../../sources/otlp/encodings";
+// prettier-ignore
+import {
+  CLAUDE_CALL, CLAUDE_CODE, CLAUDE_PERSON, claudeEvent, CODEX, CODEX_CALL, codexEvent, DETAILS, GEMINI_CALL, GEMINI_CLI,
+  geminiEvent, GEN_AI_CALL,
+} from "../../sources/otlp/testing/agents";
+import { exportOf, logsOf, START, type TestRecord, type TestSpan } from "../../sources/otlp/testing/export";
+
+type Send = () => Promise<void>;
+
+const TAKEN = { rejected: 0, errorMessage: "" };
+
+const events =
+  (resource: Attributes, ...records: TestRecord[]): Send =>
+  async () => {
+    const sent = JSON_ENCODING.decodeLogs(logsOf(records, "application/json", resource));
+    expect(await ingestLogs(sent, new URLSearchParams())).toEqual(TAKEN);
+  };
+const spans =
+  (resource: Attributes, ...ended: TestSpan[]): Send =>
+  async () => {
+    const sent = JSON_ENCODING.decodeSpans(exportOf(ended, "application/json", resource));
+    expect(await ingestSpans(sent, new URLSearchParams())).toEqual(TAKEN);
+  };
+
+const claudeSpan = (attributes: Attributes, id = 1): TestSpan => ({
+  id,
+  name: "claude_code.llm_request",
+  ms: 4003,
+  attributes: { ...CLAUDE_PERSON, ...CLAUDE_CALL, "session.id": "s-1", ...attributes },
+});
+const geminiSpan = (id: number, start: number): TestSpan => ({
+  id,
+  start,
+  name: "llm_call",
+  attributes: {
+    "gen_ai.operation.name": "llm_call",
+    "gen_ai.conversation.id": "s-1",
+    "gen_ai.request.model": "gemini-2.5-pro",
+    "gen_ai.usage.input_tokens": 1000,
+    "gen_ai.usage.output_tokens": 100,
+  },
+});
+
+export const LOG_LINE = JSON.stringify({
+  type: "assistant",
+  sessionId: "s-1",
+  requestId: "req_1",
+  timestamp: new Date(START + 3000).toISOString(),
+  message: {
+    id: "msg_1",
+    model: "claude-sonnet-4-5",
+    usage: { input_tokens: 10, cache_read_input_tokens: 9000, cache_creation_input_tokens: 990, output_tokens: 1 },
+  },
+});
+const sessionLog: Send = async () => {
+  expect(await ingestBody(Buffer.from(LOG_LINE), new URLSearchParams())).toMatchObject({ rejected: [] });
+};
+export const claudeCall = events(CLAUDE_CODE, claudeEvent("api_request", CLAUDE_CALL));
+
+const ordersOf = (sends: Send[]): Send[][] =>
+  sends.length < 2
+    ? [sends]
+    : sends.flatMap((first, at) => ordersOf(sends.toSpliced(at, 1)).map((rest) => [first, ...rest]));
+
+/** The tests that each store must pass. `empty` removes its rows. */
+export function testCountingOnce(empty: () => Promise<unknown>): void {
+  beforeEach(async () => void (await empty()));
+
+  /** Checks the rows that count after each order of arrival and after all at once, and again when all have been resent. */
+  async function expectInAnyOrder(sends: Send[], expected: Partial<StoredRow>[]): Promise<void> {
+    const together: Send = async () => void (await Promise.all(sends.map((send) => send())));
+    for (const order of [...ordersOf(sends), [together]]) {
+      await empty();
+      for (const round of [order, order.toReversed()]) {
+        for (const send of round) await send();
+        expect((await storedRows()).filter(({ kind }) => kind !== "step")).toMatchObject(expected);
+      }
+    }
+  }
+
+  test("Claude Code's event stands for its span and its session log, with the span's TTFT", () =>
+    expectInAnyOrder(
+      [claudeCall, spans(CLAUDE_CODE, claudeSpan({ ttft_ms: 640, attempt: 2, stop_reason: "end_turn" })), sessionLog],
+      [{ trace_id: "turn-1", user_id: "u-17", output_tokens: 200, ttft_ms: 640, finish_reason: "stop" }],
+    ));
+
+  test("a span alone has the person and the team", () =>
+    expectInAnyOrder([spans(CLAUDE_CODE, claudeSpan({})), sessionLog], [{ user_id: "u-17", tenant: "platform" }]));
+
+  test("a failure and a tool count once", () => {
+    const failure = { model: "claude-sonnet-4-5", status_code: 529, attempt: 3, "session.id": "s-1" };
+    const tool = { tool_name: "Bash", tool_use_id: "toolu_1", "session.id": "s-1" };
+    return expectInAnyOrder(
+      [
+        events(CLAUDE_CODE, claudeEvent("api_error", failure, START + 2000), claudeEvent("tool_result", tool)),
+        spans(
+          CLAUDE_CODE,
+          { name: "claude_code.llm_request", attributes: { ...failure, success: false } },
+          { id: 2, name: "claude_code.tool", attributes: tool },
+        ),
+      ],
+      [
+        { limit_class: "capacity", retry_count: 2, trace_id: "turn-1" },
+        { kind: "tool", trace_id: "turn-1" },
+      ],
+    );
+  });
+
+  test("equal counts under another request id are another call, as are other counts under the same", () =>
+    expectInAnyOrder(
+      [claudeCall, spans(CLAUDE_CODE, claudeSpan({ request_id: "req_2" }), claudeSpan({ input_tokens: 11 }, 2))],
+      Array(3).fill({ kind: "llm" }),
+    ));
+
+  test("Gemini CLI's calls with equal counts stay as many as they were", () => {
+    const call = (at: number): Send => events(GEMINI_CLI, geminiEvent("api_response", GEMINI_CALL, at));
+    const ended = [0, 5000, 10_000].map((after, at) => geminiSpan(at + 1, START + after));
+    return expectInAnyOrder(
+      [call(START + 4000), call(START + 9000), spans(GEMINI_CLI, ...ended)],
+      [{ output_tokens: 500 }, { output_tokens: 500 }, { output_tokens: 100 }],
+    );
+  });
+
+  test("Codex's spans do not count", () => {
+    const attributes = { "gen_ai.usage.input_tokens": 5000, "gen_ai.usage.output_tokens": 300 };
+    const calls = [START, START + 1].map((at) => codexEvent("sse_event", CODEX_CALL, at));
+    return expectInAnyOrder(
+      [events(CODEX, ...calls), spans(CODEX, { name: "handle_responses", attributes })],
+      [{ model: "gpt-5" }, { model: "gpt-5" }],
+    );
+  });
+
+  const details = (at: number): TestRecord => ({ eventName: DETAILS, attributes: GEN_AI_CALL, within: [1, 1], at });
+
+  test("the conventions' event gives way to the span around it", () =>
+    expectInAnyOrder(
+      [events({}, details(START + 1999)), spans({}, { attributes: GEN_AI_CALL })],
+      [{ duration_ms: 2000, output_tokens: 100 }],
+    ));
+
+  test("its events under a span that is no call count, with that span's labels", () =>
+    expectInAnyOrder(
+      [events({}, details(START + 1), details(START + 2)), spans({}, { attributes: { "tenant.id": "acme" } })],
+      [{ tenant: "acme" }, { tenant: "acme" }],
+    ));
+}
