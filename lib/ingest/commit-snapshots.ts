@@ -1,14 +1,12 @@
 import { isExpired, type RowBatch, rows as store, type WriteOutcome } from "@/lib/rows";
 import { identityKey } from "@/lib/trace/identity";
-import { wayOf } from "@/lib/trace/reports";
 import type { StoredRow } from "@/lib/trace/row";
 import { areSnapshotsOfOneCall, isLaterSnapshot, isSnapshot } from "@/lib/trace/snapshots";
 import { settleReports } from "./reports/settle-reports";
 
-/** Commits rows of which some may be snapshots. A call ends as its last snapshot, and the others count as duplicates. */
-export async function commitWithSnapshots({ rows, priceVersion }: RowBatch): Promise<WriteOutcome[]> {
+/** A call ends as its last snapshot, and the others count as duplicates. */
+async function commitLastSnapshots({ rows, priceVersion }: RowBatch): Promise<WriteOutcome[]> {
   const outcomes = await store.append({ rows, priceVersion });
-  await settleReports(rows.filter((row) => wayOf(row) === "log"));
   const repeats = rows
     .map((row, at) => ({ row, at }))
     .filter(({ row, at }) => isSnapshot(row) && outcomes[at] !== "inserted" && !isExpired(outcomes[at]!));
@@ -33,5 +31,12 @@ export async function commitWithSnapshots({ rows, priceVersion }: RowBatch): Pro
     lastSnapshot,
     priceVersion,
   );
+  return outcomes;
+}
+
+/** Commits rows of which some may be snapshots, from a session log whose agent may have reported the same calls itself. */
+export async function commitWithSnapshots(batch: RowBatch): Promise<WriteOutcome[]> {
+  const outcomes = await commitLastSnapshots(batch);
+  await settleReports(batch.rows.filter(isSnapshot));
   return outcomes;
 }

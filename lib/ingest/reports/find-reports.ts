@@ -1,17 +1,18 @@
 import { inBatchesOf } from "@/lib/base/in-batches";
+import { MINUTE } from "@/lib/base/time-range";
 import type { Condition } from "@/lib/query/filters";
 import { rows as store, STEP_ROWS, UNCONFINED } from "@/lib/rows";
 import { identityKey, RESEND_MS } from "@/lib/trace/identity";
 import { REPORT_SOURCES, type Way, wayOf } from "@/lib/trace/reports";
 import type { StoredRow } from "@/lib/trace/row";
-import { NEAR_MS, pairReports } from "./pair-reports";
+import { pairReports } from "./pair-reports";
 
 const BY_TIME = { field: "timestamp", descending: false } as const;
 /** Each field that leads to a call's other reports, and how far from it in time they are looked for. */
 const LEADS = [
   ["provider_request_id", RESEND_MS],
   // A report without a duration is dated to the call's end, which may be minutes after another's start.
-  ["session_id", 20 * NEAR_MS],
+  ["session_id", 10 * MINUTE],
 ] as const;
 
 /** The stored reports of these ways that may be of the same calls as the rows. */

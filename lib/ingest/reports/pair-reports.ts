@@ -4,7 +4,7 @@ import type { Way } from "@/lib/trace/reports";
 import type { StoredRow } from "@/lib/trace/row";
 
 /** How far apart in time two reports of a call may be, if no id ties them. */
-export const NEAR_MS = 30_000;
+const NEAR_MS = 30_000;
 /** A report is compared with this many on each side of it in time, so that the work grows only as their number does. */
 const NEIGHBOURS = 50;
 

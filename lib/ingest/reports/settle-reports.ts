@@ -20,7 +20,7 @@ const PRECEDENCE: [Way, Way][] = [
 ];
 /** How long a reply waits. The search reads ClickHouse, without which rows are still taken. */
 const PATIENCE_MS = 5000;
-const RETRY_MS = 30_000;
+export const RETRY_MS = 30_000;
 const MOST_WAITING = 50_000;
 
 function standingFor(row: StoredRow, other: StoredRow, way: Way): StoredRow {
