@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import subprocess
@@ -17,9 +18,24 @@ from tokenscope.recorder import recorder
 os.environ |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "AWS_EC2_METADATA_DISABLED": "true", "no_proxy": "127.0.0.1"}
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(scope="session")
+async def one_loop(anyio_backend):
+    """Keeps one event loop for all tests, since a client that is collected closes itself on whichever is running."""
+    # What the libraries loaded need not be searched at each collection.
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
+@pytest.fixture(autouse=True)
+def share_the_loop(request):
+    if request.node.get_closest_marker("anyio"):
+        request.getfixturevalue("one_loop")
 
 
 @pytest.fixture

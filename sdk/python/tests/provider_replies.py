@@ -130,17 +130,29 @@ def bedrock_reply(request):
     return Reply(frames, content_type="application/vnd.amazon.eventstream")
 
 
+def _first_word_at(reply):
+    marks = (b"Hello", base64.b64encode(json.dumps(ANTHROPIC_EVENTS[2]).encode()))
+    return next(at for at, chunk in enumerate(reply.chunks) if any(mark in chunk for mark in marks))
+
+
 def cut_short(answer, ending):
     """The same stream, which hangs or breaks after its first word."""
 
     def cut(request):
         reply = answer(request)
-        marks = (b"Hello", base64.b64encode(json.dumps(ANTHROPIC_EVENTS[2]).encode()))
-        first = next(at for at, chunk in enumerate(reply.chunks) if any(mark in chunk for mark in marks))
-        reply.chunks = [*reply.chunks[: first + 1], ending]
+        reply.chunks = [*reply.chunks[: _first_word_at(reply) + 1], ending]
         return reply
 
     return cut
+
+
+def thinking_first(answer, seconds):
+    def pause(request):
+        reply = answer(request)
+        reply.chunks.insert(_first_word_at(reply), seconds)
+        return reply
+
+    return pause
 
 
 def gzipped(answer):

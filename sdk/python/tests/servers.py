@@ -3,7 +3,7 @@
 import json
 import threading
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -27,7 +27,8 @@ class Request:
 
 @dataclass
 class Reply:
-    chunks: Iterable[object]
+    chunks: list[object]
+    """Bytes, seconds to pause for, HANG or BREAK."""
     status: int = 200
     content_type: str = "application/json"
     headers: dict[str, str] = field(default_factory=dict)
@@ -64,6 +65,9 @@ class _Handler(BaseHTTPRequestHandler):
         for chunk in reply.chunks:
             if chunk in (HANG, BREAK):
                 return self._stop(chunk)
+            if isinstance(chunk, float):
+                self.server.stopping.wait(chunk)
+                continue
             self._write(packer.compress(chunk) + packer.flush(zlib.Z_SYNC_FLUSH) if reply.gzip else chunk)
         if reply.gzip:
             self._write(packer.flush())

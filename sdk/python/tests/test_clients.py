@@ -9,7 +9,7 @@ import pytest
 
 import tokenscope
 from clients import API_KEY, KINDS
-from provider_replies import TEXT, cut_short, gzipped
+from provider_replies import TEXT, cut_short, gzipped, thinking_first
 from servers import BREAK, HANG
 
 pytestmark = pytest.mark.anyio
@@ -38,7 +38,6 @@ async def test_a_call_gives_one_row_without_content(kind, streamed, provider, ro
     expected = {"service": "api", "tenant": "acme", "model": kind.model, "status": "ok", "streaming": streamed}
     assert row | expected | {"http_status": 200, "retry_count": 0, "timeout_ms": 30_000} == row
     assert {1000, 2} <= set(row["usage"].values())
-    assert ("ttft_ms" in row) == streamed
     for private in ("chest pain", "Hello", API_KEY):
         assert private not in json.dumps(row)
 
@@ -54,6 +53,15 @@ async def test_the_clients_own_retries_share_an_id(kind, streamed, provider, row
     assert [(row["retry_count"], row["http_status"]) for row in rows()] == [(0, 429), (1, 429), (2, 200), (0, 200)]
     assert first["id"] == second["id"] == third["id"] != later["id"]
     assert "tokens" in json.dumps(first["error"]), "the body that the client discarded says which limit was hit"
+
+
+@pytest.mark.parametrize("name", ["openai", "anthropic-async", "gemini-async-aiohttp", "bedrock-converse"])
+async def test_the_first_token_is_timed_and_not_the_headers(name, provider, rows):
+    kind = KINDS[name]
+    provider.answer(thinking_first(kind.reply, 0.3))
+    tokenscope.instrument()
+    await text_of(kind, kind.make(provider.url))
+    assert [row["ttft_ms"] >= 300 for row in rows()] == [True]
 
 
 async def test_one_client_alone(kind, provider, rows):

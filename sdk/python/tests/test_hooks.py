@@ -89,7 +89,7 @@ def test_a_mounted_transport_that_answers_from_memory(library, rows, dead_url):
     asked = b"".join(openai_chunks(with_usage=True))
     transport = library.MockTransport(lambda _: library.Response(200, content=asked))
     tokenscope.instrument(provider="openai")
-    response = library.Client(mounts={"http://": transport}).post(dead_url + PATH, json=STREAM)
+    response = library.Client(mounts={dead_url: transport}).post(dead_url + PATH, json=STREAM)
     assert response.content == b"".join(openai_chunks(with_usage=False))
     assert [row["usage"] for row in rows()] == [OPENAI_USAGE]
 

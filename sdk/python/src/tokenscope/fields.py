@@ -79,7 +79,7 @@ class RowFields(Dimensions, total=False):
 
 def given_fields(given: Mapping[str, object], shape: type[Dimensions]) -> Row:
     """Those that `shape` names and that have a value. Any other may hold content, so it stays in the process."""
-    names = shape.__optional_keys__
+    names = shape.__annotations__
     for name in given.keys() - names:
         report(f"field {name}", f"{name!r} is not a field here, and was left out. Keys of your own go in metadata.")
     return {name: value for name, value in given.items() if name in names and value is not None}

@@ -60,7 +60,7 @@ class Exchange:
         if body and chunk and not self.is_over:
             self._pace.arrive(asked_at, perf_counter())
             body.feed(chunk)
-            self.is_over = body.reply.is_over
+            self.is_over = body.reply.is_over or (body.reply.error is not None and body.ends_at_error)
 
     def end(self, ending: Ending) -> Row | None:
         """The row, with its timestamp but no `id` or `retry_count`. None if it is no model's, or has been given."""

@@ -36,6 +36,11 @@ class BodyReader:
             return self._format.has_event
         return self.is_ok and self._first != b""
 
+    @property
+    def ends_at_error(self) -> bool:
+        """Nothing follows an exception in an AWS stream, and botocore raises it without closing the stream."""
+        return isinstance(self._format, AwsFrames)
+
     def feed(self, chunk: bytes) -> None:
         if self._format:
             self._format.feed(chunk)
