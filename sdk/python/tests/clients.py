@@ -16,19 +16,26 @@ from provider_replies import MESSAGES, PROMPT
 
 API_KEY = "callers-own-key"
 
+# An async client that is collected closes its sockets twice, and the second time may hit a later test's descriptor.
+_made = []
+
 
 @dataclass
 class Kind:
-    make: Callable
+    construct: Callable
     words: Callable
     reply: Callable
     throttled: object
     model: str
 
+    def make(self, url, **options):
+        _made.append(self.construct(url, **options))
+        return _made[-1]
+
 
 def _stainless(client_class, path=""):
-    return lambda url, timeout=30, retries=0, **options: client_class(
-        base_url=url + path, api_key=API_KEY, timeout=timeout, max_retries=retries, **options
+    return lambda url, timeout=30, retries=0: client_class(
+        base_url=url + path, api_key=API_KEY, timeout=timeout, max_retries=retries
     )
 
 

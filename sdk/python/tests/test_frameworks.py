@@ -11,10 +11,10 @@ pytestmark = pytest.mark.anyio
 
 
 def outline(rows):
-    return [(row["tenant"], row["streaming"], 1000 in row["usage"].values()) for row in rows]
+    return sorted((row["tenant"], row["status"], row["streaming"], 1000 in row["usage"].values()) for row in rows)
 
 
-FOUR_CALLS = [("acme", False, True), ("acme", True, True)] * 2
+FOUR_CALLS = [("acme", "ok", streaming, True) for streaming in (False, False, True, True)]
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,11 @@ class Attempt:
                 recorder.retries.failed(self._sending, self._identity, is_transient=status != "cancelled")
             recorder.send(row | self._identity._asdict())
 
+    def end_if_complete(self) -> None:
+        """LiteLLM stops reading Anthropic's stream before its last event, and does not close it."""
+        if self._exchange.is_complete:
+            self.end("caller")
+
     def forget(self) -> bool:
         """Gives up the row, and says whether it was still to be made by this process."""
         self._is_open = False

@@ -55,6 +55,8 @@ class Recorder:
             outbox.add(json.dumps(row, separators=(",", ":"), skipkeys=True, default=str))
 
     def flush(self, timeout: float) -> Delivery:
+        for attempt in self.open_attempts.copy():
+            attempt.end_if_complete()
         outbox = self._outboxes.get(os.getpid())
         return outbox.flush(timeout) if outbox else Delivery()
 

@@ -62,6 +62,11 @@ class Exchange:
             body.feed(chunk)
             self.is_over = body.reply.is_over or (body.reply.error is not None and body.ends_at_error)
 
+    @property
+    def is_complete(self) -> bool:
+        """The output and its final counts have come, though a closing event may not have been read."""
+        return self._body is not None and self._body.reply.is_finished and self._body.reply.is_usage_final
+
     def end(self, ending: Ending) -> Row | None:
         """The row, with its timestamp but no `id` or `retry_count`. None if it is no model's, or has been given."""
         if self._has_ended:
@@ -70,7 +75,8 @@ class Exchange:
         # Some servers keep the connection open after the last event, and some clients stop reading at it.
         if self.is_over:
             ending = "provider"
-        else:
+        # A stream that was left at its finish may be closed only when it is collected, which is no part of the call.
+        elif not (ending == "caller" and self._body and self._body.reply.is_finished):
             self._pace.end(perf_counter())
         if self._body:
             self._body.end(is_whole=ending == "provider")
