@@ -9,6 +9,7 @@ import type { Layout } from "./sources/csv/layout";
 import { readCsvRows } from "./sources/csv/read-csv";
 import { decodeText } from "./sources/decode-text";
 import { detectCsv } from "./sources/detect-format";
+import type { CallFormat } from "./sources/exports/format";
 import { createFormatReader, recogniseFormat } from "./sources/exports/recognise";
 import { bodyParamsSchema, type FileOptions } from "./sources/file-options";
 import { readJsonRows } from "./sources/json";
@@ -43,20 +44,19 @@ async function ingestCsv(
   };
 }
 
-async function ingestJson(text: string, options: IngestOptions): Promise<IngestReply> {
+/** A rejection's index is that of the record, counting those that are no call. */
+async function ingestExport(format: CallFormat, records: SourceRow[], options: IngestOptions): Promise<IngestReply> {
   const log = createWarningLog();
+  const read = createFormatReader(format, log.warn);
   const rows: SourceRow[] = [];
   const indexes: number[] = [];
-  const records = readJsonRows(text, MAX_BODY_ROWS);
-  const format = recogniseFormat(records);
-  const read = format && createFormatReader(format, log.warn);
-  for (const [index, sent] of records.entries()) {
+  for (const [index, record] of records.entries()) {
     log.nextRow();
-    const row = read ? read(sent) : sent;
+    const row = read(record);
     if (row) {
       rows.push(row);
       indexes.push(index);
-    } else log.warn("A record that is no model call was skipped.");
+    } else log.warn(`A record of ${format.name} that is no model call was skipped.`);
   }
   const reply = await ingestRows(rows, options, commitWithSnapshots);
   return {
@@ -64,6 +64,12 @@ async function ingestJson(text: string, options: IngestOptions): Promise<IngestR
     rejected: reply.rejected.map((rejection) => ({ ...rejection, index: indexes[rejection.index]! })),
     warnings: [...log.list(), ...reply.warnings],
   };
+}
+
+function ingestJson(text: string, options: IngestOptions): Promise<IngestReply> {
+  const rows = readJsonRows(text, MAX_BODY_ROWS);
+  const format = recogniseFormat(rows, options);
+  return format ? ingestExport(format, rows, options) : ingestRows(rows, options, commitWithSnapshots);
 }
 
 export async function ingestBody(body: Uint8Array, params: URLSearchParams): Promise<IngestReply> {

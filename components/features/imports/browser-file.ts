@@ -1,41 +1,46 @@
-import type { OpenFile } from "@/lib/features/imports/file/inspect-file";
+import { isAppError } from "@/lib/base/errors";
 import type { Connection } from "@/lib/features/imports/file/send-batch";
+import { CutShort, type StoredFile, unpack, type Unpacked, unreadable } from "@/lib/features/imports/file/unpack";
+import type { Picked } from "./picked-files";
 
-export interface BrowserFile {
-  open: OpenFile;
-  /** How much of the file the latest reading has taken, from 0 to 1. */
-  shareRead(): number;
+const CHANGED = "The file could not be read. It may have changed since it was chosen.";
+const DAMAGED = "The gzip data is damaged, or is several files joined, which only tokenscope import can read.";
+
+async function* gunzip(parts: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const { writable, readable } = new DecompressionStream("gzip");
+  const [writer, reader] = [writable.getWriter(), readable.getReader()];
+  let isAllTaken = false;
+  async function feed(): Promise<void> {
+    for await (const part of parts) await writer.write(part as Uint8Array<ArrayBuffer>);
+    // A failure drops the output that is still unread, and a write waits until there is none.
+    await writer.write(new Uint8Array());
+    isAllTaken = true;
+    await writer.close();
+  }
+  feed().catch((error) => writer.abort(error));
+  try {
+    for (let part = await reader.read(); !part.done; part = await reader.read()) yield part.value;
+  } catch (error) {
+    if (isAppError(error)) throw error;
+    throw isAllTaken ? new CutShort() : unreadable(DAMAGED);
+  } finally {
+    reader.cancel().catch(() => undefined);
+  }
 }
 
-const PART_BYTES = 128 * 1024;
-const UNREADABLE = "The file could not be read to its end. It may be a folder or broken gzip, or have changed since.";
-
-export async function openBrowserFile(file: File): Promise<BrowserFile> {
-  const unreadable = (): never => {
-    throw new Error(UNREADABLE);
-  };
-  const start = new Uint8Array(await file.slice(0, 2).arrayBuffer().catch(unreadable));
-  let taken = 0;
-
-  async function* open(): AsyncGenerator<Uint8Array> {
-    let at = 0;
-    // Each small part is read in a task of its own, so the page stays alive.
-    const parts = new ReadableStream<Uint8Array<ArrayBuffer>>({
-      async pull(controller) {
-        if (at >= file.size) return controller.close();
-        controller.enqueue(new Uint8Array(await file.slice(at, (at += PART_BYTES)).arrayBuffer()));
-        taken = Math.min(at, file.size);
-      },
-    });
-    const isGzip = start[0] === 0x1f && start[1] === 0x8b;
-    const reader = (isGzip ? parts.pipeThrough(new DecompressionStream("gzip")) : parts).getReader();
-    for (;;) {
-      const { value } = await reader.read().catch(unreadable);
-      if (!value) return;
-      yield value;
+function storedFile([path, file]: [string, File]): StoredFile {
+  async function read(at: number, length: number): Promise<Uint8Array> {
+    try {
+      return new Uint8Array(await file.slice(at, at + length).arrayBuffer());
+    } catch {
+      throw unreadable(CHANGED);
     }
   }
-  return { open, shareRead: () => (file.size ? taken / file.size : 1) };
+  return { path, size: file.size, read };
+}
+
+export async function openPicked({ list, isFolder }: Picked): Promise<Unpacked> {
+  return unpack((await list()).map(storedFile), isFolder, gunzip);
 }
 
 /** A stop takes effect between batches, so the totals shown are the rows that were stored. */

@@ -1,22 +1,32 @@
 "use client";
 
 import clsx from "clsx";
-import { FileUp, LoaderCircle } from "lucide-react";
-import { type DragEvent, type ReactNode, useRef, useState } from "react";
+import { FileUp, FolderUp, LoaderCircle } from "lucide-react";
+import { type ChangeEvent, type DragEvent, type ReactNode, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { pickChosen, pickDropped, type Picked } from "./picked-files";
 
-export function FileDrop({ pending, onFile }: { pending: boolean; onFile(file: File): void }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
+interface Props {
+  pending: boolean;
+  /** How much has been read, from 0 to 1. */
+  share?: number;
+  onFile(picked: Picked): void;
+}
+
+export function FileDrop({ pending, share, onFile }: Props): ReactNode {
+  const fileInput = useRef<HTMLInputElement>(null);
+  const folderInput = useRef<HTMLInputElement>(null);
   const [over, setOver] = useState(false);
-  const [isSeveral, setSeveral] = useState(false);
-  const take = (files: FileList | null): void => {
-    setSeveral((files?.length ?? 0) > 1);
-    if (files?.length === 1 && !pending) onFile(files[0]!);
-  };
+  const take = (picked?: Picked): void => picked && (pending ? undefined : onFile(picked));
   const drag = (event: DragEvent): void => {
     event.preventDefault();
     setOver(event.type === "dragover");
-    if (event.type === "drop") take(event.dataTransfer.files);
+    if (event.type === "drop") take(pickDropped(event.dataTransfer));
+  };
+  const choose = ({ target }: ChangeEvent<HTMLInputElement>): void => {
+    take(pickChosen(target.files));
+    // Otherwise choosing the same file again, once mended, would do nothing.
+    target.value = "";
   };
 
   return (
@@ -31,27 +41,28 @@ export function FileDrop({ pending, onFile }: { pending: boolean; onFile(file: F
     >
       <h2 className="font-medium">Have traces in a file?</h2>
       <p className="mt-1 mb-4 flex-1 text-ink-muted">
-        Drop a CSV, JSON or NDJSON file of any size here. You see its columns before anything is stored.
+        Drop CSV or JSON of any size here, compressed or in a folder. Logs of Claude Code, Codex, Bedrock, Langfuse,
+        LiteLLM, OpenRouter and Helicone need no mapping. You see the rows before anything is stored.
       </p>
-      {isSeveral && (
-        <p role="alert" className="mb-3 text-xs text-bad">
-          Drop one file at a time, since each has its own columns.
-        </p>
-      )}
-      <Button disabled={pending} onClick={() => input.current?.click()}>
-        {pending ? <LoaderCircle aria-hidden className="animate-spin" /> : <FileUp aria-hidden />}
-        {pending ? "Reading…" : "Choose a file"}
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button className="tabular-nums" disabled={pending} onClick={() => fileInput.current?.click()}>
+          {pending ? <LoaderCircle aria-hidden className="animate-spin" /> : <FileUp aria-hidden />}
+          {pending ? `Reading… ${share ? `${Math.floor(100 * share)}%` : ""}` : "Choose a file"}
+        </Button>
+        <Button disabled={pending} onClick={() => folderInput.current?.click()}>
+          <FolderUp aria-hidden />
+          Choose a folder
+        </Button>
+      </div>
+      <input ref={fileInput} type="file" multiple hidden aria-label="Trace file" onChange={choose} />
+      {/* React's types lack this attribute, which every browser has. */}
       <input
-        ref={input}
+        ref={folderInput}
         type="file"
         hidden
-        aria-label="Trace file"
-        onChange={({ target }) => {
-          take(target.files);
-          // Otherwise choosing the same file again, once mended, would do nothing.
-          target.value = "";
-        }}
+        aria-label="Folder of logs"
+        onChange={choose}
+        {...{ webkitdirectory: "" }}
       />
     </section>
   );

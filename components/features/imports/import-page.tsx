@@ -10,6 +10,7 @@ import { ImportReview } from "./import-review";
 import { useFileImport } from "./use-file-import";
 
 const COMMANDS = `tokenscope import calls.csv --set tenant=acme
+tokenscope import ~/.claude/projects
 tokenscope imports
 tokenscope export --from now-30d -o calls.ndjson.gz`;
 
@@ -21,7 +22,7 @@ export function ImportPage(): ReactNode {
         <ImportReview upload={upload} chosen={upload.chosen} />
       ) : (
         <div className="grid grid-cols-1 gap-4 md:grid-cols-2">
-          <FileDrop pending={upload.isReading} onFile={upload.choose} />
+          <FileDrop pending={upload.isReading} share={upload.readShare} onFile={upload.choose} />
           <section className={`${CARD} p-4 max-md:hidden`}>
             <h2 className="font-medium">From a terminal</h2>
             <p className="mt-1 mb-4 text-ink-muted">

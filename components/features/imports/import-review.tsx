@@ -1,10 +1,12 @@
 "use client";
 
+import { CircleCheck } from "lucide-react";
 import { type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { CARD } from "@/components/ui/styles";
 import { isAppError } from "@/lib/base/errors";
-import { describeCounts } from "@/lib/features/imports/file/import-report";
+import { describeCounts, describeFiles, describeSkipped } from "@/lib/features/imports/file/import-report";
+import type { Upload } from "@/lib/features/imports/file/inspect-upload";
 import type { PreviewRow } from "@/lib/features/imports/file/preview-file";
 import type { ImportOptions } from "@/lib/features/imports/schemas";
 import { normalName } from "@/lib/trace/normal-name";
@@ -61,8 +63,28 @@ function Progress({ share, report, delay }: ImportProgress): ReactNode {
   );
 }
 
+function FilesFound({ files, first, skipped }: Upload): ReactNode {
+  const found = describeFiles(files);
+  if (!found) return null;
+  return (
+    <div className="flex gap-2 px-4 py-3">
+      <CircleCheck aria-hidden className="mt-0.5 size-4 shrink-0 text-good" />
+      <div className="grid min-w-0 gap-0.5 wrap-anywhere">
+        <p className="font-medium">{found}</p>
+        <p className="text-xs text-ink-muted">
+          {first.format
+            ? "There is nothing to map, and no prompt or answer leaves this browser."
+            : `The columns below are those of ${files[0]?.path}.`}
+        </p>
+        {skipped.length > 0 && <p className="text-xs text-ink-muted">{describeSkipped(skipped)}</p>}
+      </div>
+    </div>
+  );
+}
+
 function Review({ upload, chosen }: Props): ReactNode {
-  const { file, columns, inspection } = chosen;
+  const { file, columns } = chosen;
+  const inspection = chosen.upload.first;
   const { progress } = upload;
   const [targets, setTargets] = useState(() => columns.map(({ target, suggestion }) => target ?? suggestion ?? ""));
   const [typed, setTyped] = useState<ImportOptions>({});
@@ -75,11 +97,12 @@ function Review({ upload, chosen }: Props): ReactNode {
       <div className="flex items-baseline gap-2 px-4 py-3">
         <h2 className="truncate font-medium">{file.name}</h2>
         <p className="shrink-0 text-xs text-ink-muted">
-          {inspection.table ? "CSV" : "JSON"} · {inspection.encoding.toUpperCase()}
+          {file.isFolder ? "Folder" : inspection.table ? "CSV" : "JSON"} · {inspection.encoding.toUpperCase()}
         </p>
       </div>
+      <FilesFound {...chosen.upload} />
       <fieldset disabled={Boolean(progress) || upload.isReading} className="min-w-0 divide-y">
-        <ColumnMapping columns={columns} targets={targets} onChange={setTargets} />
+        {!inspection.format && <ColumnMapping columns={columns} targets={targets} onChange={setTargets} />}
         <ReadingOptions
           inspection={inspection}
           options={typed}
@@ -113,5 +136,5 @@ function Review({ upload, chosen }: Props): ReactNode {
 
 /** A file's columns, how to read them and its first rows. Another encoding gives other names, so it starts afresh. */
 export function ImportReview(props: Props): ReactNode {
-  return <Review key={props.chosen.inspection.encoding} {...props} />;
+  return <Review key={props.chosen.upload.first.encoding} {...props} />;
 }

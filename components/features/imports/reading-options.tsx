@@ -83,7 +83,7 @@ export function ReadingOptions({ inspection, options, onChange, onEncoding }: Pr
             onChange={({ target }) => change({ timezone: target.value })}
           />
         </Labelled>
-        {inspection.table && (
+        {inspection.table && !inspection.format && (
           <>
             <Labelled label="Date order">
               <Select

@@ -4,16 +4,19 @@ import { type MutationKey, useMutation, useQueryClient } from "@tanstack/react-q
 import { useEffect, useRef, useState } from "react";
 import { isAppError } from "@/lib/base/errors";
 import type { ImportReport } from "@/lib/features/imports/file/import-report";
-import type { Inspection } from "@/lib/features/imports/file/inspect-file";
+import type { Upload } from "@/lib/features/imports/file/inspect-upload";
 import type { FileColumn, PreviewRow } from "@/lib/features/imports/file/preview-file";
 import type { ImportOptions } from "@/lib/features/imports/schemas";
 import { INVALID_TEXT } from "@/lib/ingest/sources/decode-text";
-import { browserConnection, type BrowserFile, openBrowserFile } from "./browser-file";
+import { browserConnection, openPicked } from "./browser-file";
+import type { Picked } from "./picked-files";
 
-export interface ChosenFile extends BrowserFile {
-  file: File;
+export interface ChosenFile {
+  file: Picked;
   name: string;
-  inspection: Inspection;
+  upload: Upload;
+  /** How much the latest reading has taken, from 0 to 1. */
+  shareRead(): number;
   columns: FileColumn[];
   preview(options: ImportOptions): PreviewRow[];
 }
@@ -27,30 +30,41 @@ export interface ImportProgress {
 
 export interface FileImport {
   isReading: boolean;
+  /** How far that reading has come, from 0 to 1. */
+  readShare: number;
   /** From when the file has been read until it is imported or put aside. */
   chosen?: ChosenFile;
   /** While rows are being sent. */
   progress?: ImportProgress;
   outcome?: { fileName: string; report?: ImportReport; failure?: string };
   /** A file whose bytes are not valid in the encoding that it was read in. */
-  undecoded?: { file: File; encoding?: string };
-  choose(file: File, encoding?: string): void;
+  undecoded?: { file: Picked; encoding?: string };
+  choose(file: Picked, encoding?: string): void;
   start(options: ImportOptions): void;
   stop(): void;
   reset(): void;
 }
 
+const PROGRESS_MS = 250;
+
 // The readers are loaded only once there is a file, since the overview holds this hook too.
-async function readFile({ file, encoding }: { file: File; encoding?: string }): Promise<ChosenFile> {
-  const [{ inspectFile }, { fileColumns, previewRows }, source] = await Promise.all([
-    import("@/lib/features/imports/file/inspect-file"),
+async function readFile(
+  file: Picked,
+  encoding: string | undefined,
+  onShare: (share: number) => void,
+): Promise<ChosenFile> {
+  onShare(0);
+  const [{ inspectUpload }, { createPreview, fileColumns }, { files, shareRead }] = await Promise.all([
+    import("@/lib/features/imports/file/inspect-upload"),
     import("@/lib/features/imports/file/preview-file"),
-    openBrowserFile(file),
+    openPicked(file),
   ]);
-  const inspection = await inspectFile(source.open, { encoding });
-  if (!/\S/.test(inspection.head)) throw new Error("The file is empty.");
-  const preview: ChosenFile["preview"] = (options) => previewRows(inspection, options, Date.now());
-  return { ...source, file, name: file.name, inspection, columns: fileColumns(inspection), preview };
+  const ticker = setInterval(() => onShare(shareRead()), PROGRESS_MS);
+  const upload = await inspectUpload(files, file.isFolder, { encoding }).finally(() => clearInterval(ticker));
+  if (!/\S/.test(upload.first.head)) throw new Error("The file is empty.");
+  const previewAt = await createPreview(upload.first, upload.files);
+  const preview: ChosenFile["preview"] = (options) => previewAt(options, Date.now());
+  return { file, name: file.name, upload, shareRead, columns: fileColumns(upload.first), preview };
 }
 
 function useLeaveWarning(isActive: boolean): void {
@@ -67,7 +81,12 @@ export function useFileImport(mutationKey?: MutationKey): FileImport {
   const stopper = useRef<AbortController>(null);
   const [chosen, setChosen] = useState<ChosenFile>();
   const [progress, setProgress] = useState<ImportProgress>({ share: 0 });
-  const reading = useMutation({ mutationFn: readFile, onSuccess: setChosen, onError: () => setChosen(undefined) });
+  const [readShare, setReadShare] = useState(0);
+  const reading = useMutation({
+    mutationFn: ({ file, encoding }: { file: Picked; encoding?: string }) => readFile(file, encoding, setReadShare),
+    onSuccess: setChosen,
+    onError: () => setChosen(undefined),
+  });
   const sending = useMutation({
     mutationKey,
     async mutationFn({ from, options, signal }: { from: ChosenFile; options: ImportOptions; signal: AbortSignal }) {
@@ -93,6 +112,7 @@ export function useFileImport(mutationKey?: MutationKey): FileImport {
   const report = sending.data ?? (sending.error ? progress.report : undefined);
   return {
     isReading: reading.isPending,
+    readShare,
     chosen,
     progress: sending.isPending ? progress : undefined,
     outcome: failure || report ? { fileName: reading.variables?.file.name ?? "", report, failure } : undefined,

@@ -17,8 +17,8 @@ const repeatable = (value: string, earlier: string[] = []): string[] => [...earl
 export function addFileCommands(program: Command): void {
   program
     .command("import")
-    .description("send a file of traces to a running server; safe to run twice")
-    .argument("<file>", "CSV, NDJSON or JSON, plain or gzip, of any size; - for standard input")
+    .description("send a file or a folder of traces to a running server; safe to run twice")
+    .argument("<path>", "CSV, NDJSON or JSON of any size, plain, gzip or zip; a folder; or - for standard input")
     .option("--url <address>", URL_HELP)
     .option("--map <column:field>", "rename a column or key (repeatable)", repeatable)
     .option("--set <dimension=value>", "fill rows that have none, such as tenant=acme (repeatable)", repeatable)

@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import path from "node:path";
 import { isAppError } from "@/lib/base/errors";
 import { nearestName } from "@/lib/base/nearest-name";
 import { parse } from "@/lib/base/parse";
@@ -8,13 +7,16 @@ import { checkMappings, importFile, type ImportJob, previewImport } from "@/lib/
 import {
   describeCounts,
   describeEffect,
+  describeFiles,
   describeGaps,
   describeLeftOut,
   describeLines,
+  describeSkipped,
   type ImportReport,
   type LineRejection,
 } from "@/lib/features/imports/file/import-report";
-import { inspectFile, type Inspection } from "@/lib/features/imports/file/inspect-file";
+import type { Inspection } from "@/lib/features/imports/file/inspect-file";
+import { inspectUpload, type Upload } from "@/lib/features/imports/file/inspect-upload";
 import { type FileColumn, fileColumns } from "@/lib/features/imports/file/preview-file";
 import type { ImportOptions } from "@/lib/features/imports/schemas";
 import { readIngestOptions } from "@/lib/ingest/ingest-options";
@@ -24,7 +26,7 @@ import { COLUMN_DIMENSIONS, isDimension } from "@/lib/trace/dimensions";
 import { normalName } from "@/lib/trace/normal-name";
 import type { TokenscopeServer } from "../call-server";
 import { connect } from "./connect";
-import { fileError, openLocalFile, userPath } from "./local-file";
+import { fileError, openLocalFiles, userPath } from "./local-file";
 import { createProgress, printable } from "./progress";
 
 export interface ImportFlags {
@@ -42,6 +44,7 @@ export interface ImportFlags {
 }
 
 const SOME_REJECTED = 2;
+const PROGRESS_MS = 1000;
 const COUNT_FIELDS = ["input_tokens", "output_tokens"];
 
 /** Messages name a URL parameter, which here is a flag. */
@@ -69,20 +72,25 @@ function optionsOf({ map = [], set = [], ignore, timezone, dateOrder, replace, .
   };
 }
 
-function openRejectionList(name: string | undefined, imported: string): (rejections: LineRejection[]) => void {
+function openRejectionList(name: string | undefined, { files }: Upload): (rejections: LineRejection[]) => void {
   if (name === undefined) return () => undefined;
-  const file = userPath(name);
-  if (file === userPath(imported)) throw new SetupError("--rejections names the file to import. Choose another.");
+  const list = userPath(name);
+  const columns = ["line", "field", "message", ...(files[0]?.path === undefined ? [] : ["file"])];
   try {
-    fs.writeFileSync(file, csvLine(["line", "field", "message"]));
+    fs.writeFileSync(list, csvLine(columns));
   } catch (error) {
-    throw fileError("write", file, error);
+    throw fileError("write", list, error);
   }
-  return (rejections) =>
-    fs.appendFileSync(
-      file,
-      rejections.map(({ line, field, message }) => csvLine([line, field, asFlags(message)])).join(""),
-    );
+  const lineOf = ({ line, field, message, file }: LineRejection): string =>
+    csvLine([line, field, asFlags(message), file ?? null].slice(0, columns.length));
+  return (rejections) => fs.appendFileSync(list, rejections.map(lineOf).join(""));
+}
+
+/** The list is written afresh, which would empty a file that is about to be read. */
+function refuseOverwriting(list: string | undefined, imported: string, { files }: Upload): void {
+  const paths = [imported, ...files.flatMap((file) => (file.path ? `${imported}/${file.path}` : []))];
+  if (list !== undefined && paths.map(userPath).includes(userPath(list)))
+    throw new SetupError("--rejections names a file to import. Choose another.");
 }
 
 function summary(headlines: string[], report: ImportReport): string {
@@ -136,24 +144,29 @@ export async function runImport(name: string, flags: ImportFlags, server: Tokens
   const { dryRun = false } = flags;
   const progress = createProgress();
   let soFar: ImportReport | undefined;
-  const file = await openLocalFile(name);
+  const source = await openLocalFiles(name);
+  const percent = (): string => `${Math.floor(100 * source.shareRead())}%`;
   try {
     const options = optionsOf(flags);
-    const listRejections = openRejectionList(flags.rejections, name);
-    if (process.stderr.isTTY) progress.show("Reading the file...");
-    const inspection = await inspectFile(file.open, options);
-    await checkMappings({ open: file.open, inspection, options });
-    checkColumns(inspection, options, progress.say);
+    const ticker = setInterval(() => progress.show(`Reading: ${percent()}`), PROGRESS_MS);
+    const upload = await inspectUpload(source.files, source.isFolder, options).finally(() => clearInterval(ticker));
+    progress.end();
+    const found = describeFiles(upload.files);
+    if (found) console.log(found);
+    if (upload.skipped.length > 0) console.log(printable(describeSkipped(upload.skipped)));
+    await checkMappings({ upload, options });
+    checkColumns(upload.first, options, progress.say);
+    refuseOverwriting(flags.rejections, name, upload);
+    const listRejections = openRejectionList(flags.rejections, upload);
     const job: ImportJob = {
-      name: name === "-" ? "Standard input" : path.basename(name),
-      open: file.open,
-      inspection,
+      name: source.name,
+      upload,
       options,
       connection: connect(server, progress.say),
       onBatch(totals, rejections) {
         soFar = totals;
         listRejections(rejections);
-        if (file.shareRead() < 1) progress.show(`${Math.floor(100 * file.shareRead())}%: ${describeCounts(totals)}`);
+        if (source.shareRead() < 1) progress.show(`${percent()}: ${describeCounts(totals)}`);
       },
     };
     const [headlines, report] = await importAndDescribe(job, dryRun);
@@ -166,6 +179,6 @@ export async function runImport(name: string, flags: ImportFlags, server: Tokens
       console.log(summary([`Stopped early, and safe to run again. So far: ${describeCounts(soFar)}.`], soFar));
     throw isAppError(error) ? new SetupError(printable(asFlags(error.message))) : error;
   } finally {
-    await file.close();
+    await source.close();
   }
 }

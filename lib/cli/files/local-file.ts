@@ -3,19 +3,18 @@ import fs from "node:fs";
 import { type FileHandle, open, unlink, writeFile } from "node:fs/promises";
 import os from "node:os";
 import path from "node:path";
-import { pipeline, Readable } from "node:stream";
+import type { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { SetupError } from "@/lib/base/setup-error";
-import type { OpenFile } from "@/lib/features/imports/file/inspect-file";
+import { CutShort, type StoredFile, unpack, type Unpacked, unreadable } from "@/lib/features/imports/file/unpack";
 
-interface LocalFile {
-  open: OpenFile;
-  /** How much of the file the latest reading has taken, from 0 to 1. */
-  shareRead(): number;
+interface LocalFiles extends Unpacked {
+  name: string;
+  isFolder: boolean;
   close(): Promise<void>;
 }
 
-const PART_BYTES = 64 * 1024;
 const FAULTS: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   EACCES: "permission is denied",
@@ -29,9 +28,10 @@ export function userPath(name: string): string {
   return path.resolve((isMoved && process.env.INIT_CWD) || ".", name);
 }
 
+const causeOf = ({ code = "", message }: NodeJS.ErrnoException): string => FAULTS[code] ?? message;
+
 export function fileError(verb: "read" | "write", file: string, error: unknown): SetupError {
-  const { code = "", message } = error as NodeJS.ErrnoException;
-  return new SetupError(`Cannot ${verb} ${file}: ${FAULTS[code] ?? message}.`);
+  return new SetupError(`Cannot ${verb} ${file}: ${causeOf(error as NodeJS.ErrnoException)}.`);
 }
 
 /** A pipe can be read only once, so it is copied to a file that has no name and goes when this process does. */
@@ -53,36 +53,76 @@ async function openHandle(name: string): Promise<FileHandle> {
   }
 }
 
+/** Unlike a pipeline, which drops what it holds when it fails, this gives all of data that ends early. */
 async function* gunzip(parts: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  const output: Uint8Array[] = [];
+  const stream = createGunzip().on("data", (part: Buffer) => output.push(part));
+  const ended = finished(stream).catch((error: NodeJS.ErrnoException) => error);
   try {
-    // A failure of either stream reaches the reader of the last.
-    yield* pipeline(Readable.from(parts, { objectMode: false }), createGunzip(), () => undefined);
-  } catch (error) {
-    const message = `The file is not whole gzip (${(error as Error).message}). Compress or download it again.`;
-    throw new SetupError(message, { cause: error });
+    for await (const part of parts) {
+      await new Promise((resolve) =>
+        stream.once("close", resolve).write(part, () => resolve(stream.off("close", resolve))),
+      );
+      yield* output.splice(0);
+      if (stream.destroyed) break;
+    }
+    stream.end();
+    const error = await ended;
+    yield* output;
+    if (error?.code === "Z_BUF_ERROR") throw new CutShort();
+    if (error) throw unreadable(`The gzip data is damaged (${error.message}). Compress or download it again.`);
+  } finally {
+    stream.destroy();
   }
 }
 
-/** Opens a file, or standard input for `-`. Every reading ends where the file did at first, though it may grow. */
-export async function openLocalFile(name: string): Promise<LocalFile> {
-  const handle = await openHandle(name);
-  const { size } = await handle.stat();
-  const { buffer: start } = await handle.read(Buffer.alloc(2), 0, 2, 0);
-  let taken = 0;
+async function readPart(handle: FileHandle, at: number, length: number): Promise<Uint8Array> {
+  const { buffer, bytesRead } = await handle.read(new Uint8Array(length), 0, length, at);
+  return buffer.subarray(0, bytesRead);
+}
 
-  async function* parts(): AsyncGenerator<Uint8Array> {
-    for (let at = 0; at < size; taken = at) {
-      const length = Math.min(PART_BYTES, size - at);
-      const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, at);
-      if (bytesRead === 0) throw new SetupError("The file was shortened while it was read. Import it again.");
-      at += bytesRead;
-      yield buffer.subarray(0, bytesRead);
-    }
+/** No file stays open, since a folder may hold more than a process can have. */
+function fileInFolder(folder: string, file: string): StoredFile {
+  async function read(at: number, length: number): Promise<Uint8Array> {
+    const handle = await open(file).catch((error: NodeJS.ErrnoException) => {
+      throw unreadable(`The file cannot be read: ${causeOf(error)}.`);
+    });
+    return readPart(handle, at, length).finally(() => handle.close());
   }
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  const name = path.relative(folder, file).replaceAll(path.sep, "/");
+  return { path: name, size: stats?.isFile() ? stats.size : 0, read };
+}
 
-  return {
-    open: start[0] === 0x1f && start[1] === 0x8b ? () => gunzip(parts()) : parts,
-    shareRead: () => (size ? taken / size : 1),
-    close: () => handle.close(),
-  };
+/** A link to a folder is not followed, since it may lead back. */
+function pathsIn(folder: string): string[] {
+  return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const file = path.join(folder, entry.name);
+    return entry.isDirectory() ? pathsIn(file) : [file];
+  });
+}
+
+function filesIn(folder: string): StoredFile[] {
+  try {
+    return pathsIn(folder).map((file) => fileInFolder(folder, file));
+  } catch (error) {
+    throw fileError("read", (error as NodeJS.ErrnoException).path ?? folder, error);
+  }
+}
+
+/** Opens a file, a folder, or standard input for `-`. Every reading ends where a file did at first, though it may grow. */
+export async function openLocalFiles(name: string): Promise<LocalFiles> {
+  const file = userPath(name);
+  const label = name === "-" ? "Standard input" : path.basename(file);
+  if (name !== "-" && fs.existsSync(file) && fs.statSync(file).isDirectory())
+    return {
+      ...(await unpack(filesIn(file), true, gunzip)),
+      name: label,
+      isFolder: true,
+      close: async () => undefined,
+    };
+
+  const handle = await openHandle(name);
+  const stored = { path: label, size: (await handle.stat()).size, read: readPart.bind(null, handle) };
+  return { ...(await unpack([stored], false, gunzip)), name: label, isFolder: false, close: () => handle.close() };
 }

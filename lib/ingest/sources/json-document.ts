@@ -22,6 +22,11 @@ export function rowList(document: unknown): unknown[] | null {
   return Array.isArray(list) ? list : null;
 }
 
+/** The records that a value holds under one of these keys, as `{"data": [...]}` does. */
+export function envelopedList(document: unknown, envelopes: string[]): unknown[] | undefined {
+  return isRecord(document) ? envelopes.map((key) => document[key]).find(Array.isArray) : undefined;
+}
+
 function hasRoundedInteger(metadata: unknown): boolean {
   if (!isRecord(metadata)) return false;
   for (const key in metadata) {

@@ -1,19 +1,23 @@
 import { isRecord } from "@/lib/trace/values";
-import { parseJsonDocument, rowList } from "./json-document";
-import { createScanner, type Cutter, search } from "./scanner";
+import { envelopedList, parseJsonDocument, rowList } from "./json-document";
+import { endOfString, withoutLongStrings } from "./json-strings";
+import { createScanner, type Cutter, MAX_ROW_LENGTH, search } from "./scanner";
 import type { FileRow } from "./source-row";
 
 const SPACE = /\s+/y;
 const SPACE_OR_COMMA = /[\s,]+/y;
-const OPENS_LIST = /(\{[^{}[\]]{0,4096}?"traces"\s*:\s*)?\[(?=\s*[{\]])/y;
-/** More text than `OPENS_LIST` is likely to need. */
+/** More text than the opening of a list is likely to need. */
 const LOOKAHEAD = 8192;
 const LINE_END = /[\r\n]/g;
 const UNINDENTED_LINE = /[\r\n](?=[^\s"}\]])/g;
 const STRUCTURE = /["{}[\],]/g;
-// A string cannot hold a line end, so one that has lost its quote ends there.
-const IN_STRING = /\\.|["\n]/g;
 const CUT_SHORT = "The file ends before its array does, so rows may be missing. Export it again.";
+/** Stands for the start of a line that was too long to hold. */
+const DROPPED = "\0dropped";
+const TOO_LONG = "The row is over 16 MB, even without its long texts. Shorten or remove it.";
+
+const listOpening = (keys: string[]): RegExp =>
+  new RegExp(String.raw`(\{[^{}[\]]{0,4096}?"(?:${keys.join("|")})"\s*:\s*)?\[(?=\s*[{\]])`, "y");
 
 /** Where the first of `stops` outside any string, object or array is; -1 if the text ends first. */
 function endOfValue(text: string, from: number, stops: string): number {
@@ -22,10 +26,9 @@ function endOfValue(text: string, from: number, stops: string): number {
     const char = found[0];
     if (depth === 0 && stops.includes(char)) return found.index;
     if (char === '"') {
-      let end = search(IN_STRING, text, found.index + 1);
-      while (end?.[0].length === 2) end = IN_STRING.exec(text);
-      if (!end) return -1;
-      STRUCTURE.lastIndex = end.index + 1;
+      const end = endOfString(text, found.index);
+      if (end === text.length || text[end] === "\\") return -1;
+      STRUCTURE.lastIndex = end + 1;
     } else if (char !== ",") depth = Math.max(0, depth + ("{[".includes(char) ? 1 : -1));
   }
   return -1;
@@ -38,10 +41,12 @@ function endOfLines(text: string, from: number): number {
   return isOpen ? (search(UNINDENTED_LINE, text, end)?.index ?? -1) : end;
 }
 
-/** Reads lines of JSON, and the rows of an array or of `{"traces": [...]}` without holding it whole. */
-export function createJsonScanner(): (part: string, isLast: boolean) => Generator<FileRow> {
+/** Reads lines of JSON, and the rows of an array, bare or under `traces` or an envelope's key, without holding it whole. */
+export function createJsonScanner(envelopes: string[] = []): (part: string, isLast: boolean) => Generator<FileRow> {
+  const opensList = listOpening(["traces", ...envelopes]);
   let list: "bare" | "wrapped" | null = null;
   let lastLine = 1;
+  let isShortened = false;
 
   const cut: Cutter<{ text: string }> = (text, at, isLast) => {
     const space = search(list ? SPACE_OR_COMMA : SPACE, text, at);
@@ -54,7 +59,7 @@ export function createJsonScanner(): (part: string, isLast: boolean) => Generato
     }
     if (!list) {
       if (!isLast && text.length - at < LOOKAHEAD) return null;
-      const opening = search(OPENS_LIST, text, at);
+      const opening = search(opensList, text, at);
       if (opening) {
         list = opening[1] ? "wrapped" : "bare";
         return { end: at + opening[0].length };
@@ -63,23 +68,33 @@ export function createJsonScanner(): (part: string, isLast: boolean) => Generato
     const found = list ? endOfValue(text, at, ",]") : endOfLines(text, at);
     if (found === -1 && !isLast) return null;
     const end = found === -1 ? text.length : found;
-    return { end, item: { text: text.slice(at, end) } };
+    const isLong = isShortened || end - at > MAX_ROW_LENGTH;
+    isShortened = false;
+    return { end, item: { text: isLong ? withoutLongStrings(text.slice(at, end)) : text.slice(at, end) } };
   };
-  const scan = createScanner(cut);
+
+  function shorten(start: string): string {
+    isShortened = true;
+    const shortened = withoutLongStrings(start);
+    // Only a row on a line of its own can be passed over, since nothing else shows where the next one starts.
+    return shortened.length > MAX_ROW_LENGTH && !list && !shortened.includes("\n") ? DROPPED : shortened;
+  }
+  const scan = createScanner(cut, shorten);
 
   return function* (part, isLast) {
     for (const piece of scan(part, isLast)) {
       lastLine = piece.line;
-      yield* rowsOf(piece.text, piece.line);
+      yield* rowsOf(piece.text, piece.line, envelopes);
     }
     if (isLast && list) yield { line: lastLine, problem: CUT_SHORT };
   };
 }
 
-function rowsOf(text: string, line: number): FileRow[] {
+function rowsOf(text: string, line: number, envelopes: string[]): FileRow[] {
+  if (text.startsWith(DROPPED) || text.length > MAX_ROW_LENGTH) return [{ line, problem: TOO_LONG }];
   try {
     const document = parseJsonDocument(text, Infinity);
-    const list = rowList(document);
+    const list = rowList(document) ?? envelopedList(document, envelopes);
     return (list?.length && list.every(isRecord) ? list : [document]).map((value) => ({ line, value }));
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;

@@ -23,7 +23,11 @@ function countLineEnds(text: string, from: number, to: number): number {
   return count;
 }
 
-export function createScanner<Item extends object>(cut: Cutter<Item>): Scanner<Item> {
+/** `shorten` is given the start of an item that has grown too long, and keeps its line ends. */
+export function createScanner<Item extends object>(
+  cut: Cutter<Item>,
+  shorten: (start: string) => string = (start) => start,
+): Scanner<Item> {
   let pending = "";
   let line = 1;
   let retryLength = 0;
@@ -43,6 +47,7 @@ export function createScanner<Item extends object>(cut: Cutter<Item>): Scanner<I
       at = found.end;
     }
     pending = pending.slice(at);
+    if (pending.length > MAX_ROW_LENGTH) pending = shorten(pending);
     retryLength = 2 * pending.length;
     if (pending.length > MAX_ROW_LENGTH) {
       throw new AppError(413, "row_too_large", `The row on line ${line} is over 16 MB. Shorten or remove it.`);

@@ -181,7 +181,7 @@ test("a byte that is not UTF-8, even on the last line, refuses the file before a
 });
 
 test("ids stay distinct past the rows that are remembered, and never change", () => {
-  const idFor = createRowIds({}, 8);
+  const idFor = createRowIds({}, { slots: 8 });
   const ids = Array.from({ length: 60 }, (_, n) => idFor(`row ${n % 20}`, { id: false, time: true }).madeId);
   expect(new Set(ids).size).toBe(60);
   expect(ids[0]).toBe("file-6156f3d3ec1a406804e8e9fb-1");

@@ -1,21 +1,21 @@
-import { AppError } from "@/lib/base/errors";
+import { AppError, isAppError } from "@/lib/base/errors";
 import { noDataRows, noKnownColumn } from "@/lib/ingest/sources/csv/layout";
 import { columnsOf } from "@/lib/ingest/sources/csv/row-reader";
 import { DEFAULT_ENCODING } from "@/lib/ingest/sources/decode-text";
 import { requireMappedColumns } from "@/lib/ingest/sources/mapped-columns";
 import { normalName } from "@/lib/trace/normal-name";
 import { isRecord } from "@/lib/trace/values";
-import { createWarningLog } from "@/lib/trace/warnings";
+import { createWarningLog, type WarningLog } from "@/lib/trace/warnings";
 import type { ImportedFile, ImportOptions } from "../schemas";
 import { createTally, type ImportReport, type LineRejection } from "./import-report";
-import { type Inspection, type OpenFile, readFileRows } from "./inspect-file";
-import { contentOf, createRowPreparer, type PreparedRow, rowOptions } from "./prepare-row";
+import { readFileRows } from "./inspect-file";
+import type { Upload } from "./inspect-upload";
+import { contentOf, createRowPreparer, type PreparedRow, rowOptions, sentFormat } from "./prepare-row";
 import { createRowIds, FILE_LABEL, hashText } from "./row-ids";
 import { type BatchTarget, changeImport, type Connection, NO_ROWS, pathOf, sendBatch } from "./send-batch";
 
 interface FileToRead {
-  open: OpenFile;
-  inspection: Inspection;
+  upload: Upload;
   options: ImportOptions;
 }
 
@@ -27,76 +27,136 @@ export interface ImportJob extends FileToRead {
   batchRows?: number;
 }
 
+type Rows = AsyncIterable<PreparedRow>;
+
+interface MadeIds {
+  any: boolean;
+  undated: boolean;
+}
+
 const BATCH_ROWS = 5000;
 const BATCH_LENGTH = 4 * 1024 * 1024;
 const MAX_KEYS = 2000;
+const MOST_HELD_ROWS = 250_000;
 const MATCHED_BY_CONTENT =
   "Rows without an id are duplicates if they match rows of an earlier import. If this file holds other attempts, import it with a metadata.file of its own.";
 const firstRowRejected = (line: number): string =>
   `Rows with no id and no timestamp are recognised by the file's first row. If you mend line ${line}, undo this import before you import the file again.`;
 
-/** A JSON file's keys, as far as it takes to meet all that are renamed. */
-async function jsonKeys({ open, inspection, options }: FileToRead): Promise<string[]> {
+/** The columns of the files, or the keys of their rows as far as it takes to meet all that are renamed. */
+async function columnNames({ upload, options }: FileToRead): Promise<string[]> {
   const wanted = new Set(options.renames?.map(([from]) => normalName(from)));
-  const keys = new Set<string>();
-  for await (const row of readFileRows(open, inspection, options, createWarningLog())) {
-    if (wanted.size === 0) break;
-    if (!("value" in row && isRecord(row.value))) continue;
-    for (const key in row.value) if (wanted.delete(normalName(key)) || keys.size < MAX_KEYS) keys.add(key);
+  const names = new Set<string>();
+  function meet(name: string): void {
+    if (wanted.delete(normalName(name)) || names.size < MAX_KEYS) names.add(name);
   }
-  return [...keys];
+  for (const file of upload.files) {
+    if (wanted.size === 0) break;
+    if (sentFormat(file) === "csv") file.table!.layout.names.forEach(meet);
+    else
+      for await (const row of readFileRows(file, options, createWarningLog())) {
+        if ("value" in row && isRecord(row.value)) Object.keys(row.value).forEach(meet);
+        if (wanted.size === 0) break;
+      }
+  }
+  return [...names];
 }
 
 export async function checkMappings(file: FileToRead): Promise<void> {
-  requireMappedColumns(file.inspection.table?.layout.names ?? (await jsonKeys(file)), file.options);
+  requireMappedColumns(await columnNames(file), file.options);
 }
 
 /** A line that cannot be read says nothing of which file this is. */
-async function firstRowOf({ open, inspection, options }: FileToRead): Promise<string> {
+async function firstRowOf({ upload, options }: FileToRead): Promise<string> {
   let hasRows = false;
-  for await (const row of readFileRows(open, inspection, options, createWarningLog())) {
-    if (row.content || "value" in row) return contentOf(row);
-    hasRows = true;
+  for (const file of upload.files) {
+    for await (const row of readFileRows(file, options, createWarningLog())) {
+      if (row.content || "value" in row) return contentOf(row);
+      hasRows = true;
+    }
   }
   if (hasRows) return "";
-  throw inspection.table ? noDataRows() : new AppError(400, "no_rows", "The file holds no rows of calls.");
+  const { table, format } = upload.first;
+  if (format) throw new AppError(400, "no_rows", `These are ${format.name}, but they record no model call.`);
+  throw table ? noDataRows() : new AppError(400, "no_rows", "The file holds no rows of calls.");
+}
+
+/** The server renames the keys of JSON, and would do so again to CSV that was sent beside it. */
+function formatOf({ upload, options }: FileToRead): ImportedFile["format"] {
+  const formats = new Set(upload.files.map(sentFormat));
+  if (formats.size > 1 && options.renames?.length)
+    throw new AppError(400, "invalid_map", "One mapping cannot serve both CSV and JSON files. Import them separately.");
+  return formats.has("json") ? "json" : "csv";
 }
 
 /** Throws for a file that these options cannot read, before anything is sent. */
 async function describeFile(job: ImportJob): Promise<ImportedFile> {
-  const { name, inspection, options } = job;
-  const { table, contentHash } = inspection;
+  const { name, upload, options } = job;
+  const { first, files } = upload;
   await checkMappings(job);
-  if (table && !columnsOf(table.layout, options).some(({ key }) => key)) throw noKnownColumn(table.layout);
-  const firstRowHash = hashText(`${options.defaults?.[FILE_LABEL] ?? ""}\n${await firstRowOf(job)}`);
-  const encoding = inspection.encoding === DEFAULT_ENCODING ? undefined : inspection.encoding;
-  const format = table ? "csv" : "json";
+  if (first.table && !first.format && !columnsOf(first.table.layout, options).some(({ key }) => key))
+    throw noKnownColumn(first.table.layout);
   return {
     file_name: name,
-    format,
-    content_hash: contentHash,
-    first_row_hash: firstRowHash,
-    options: { ...options, encoding },
+    format: formatOf(job),
+    content_hash: files.length > 1 ? hashText(files.map(({ contentHash }) => contentHash).join()) : first.contentHash,
+    first_row_hash: hashText(`${options.defaults?.[FILE_LABEL] ?? ""}\n${await firstRowOf(job)}`),
+    options: { ...options, encoding: first.encoding === DEFAULT_ENCODING ? undefined : first.encoding },
   };
 }
 
-/** Sends a file in batches, one at a time and in order, so that the first of two rows with one id wins. */
-async function sendFile(job: ImportJob, { format }: ImportedFile, target: BatchTarget): Promise<ImportReport> {
-  const { open, inspection, options, batchRows = BATCH_ROWS } = job;
+/** Each file of a folder gives its rows the ids that it would give them alone. */
+async function* preparedRows({ upload, options }: FileToRead, log: WarningLog, madeIds: MadeIds): Rows {
+  yield* upload.unread;
+  for (const file of upload.files) {
+    const identify = createRowIds(options.defaults ?? {}, { isInFolder: file.path !== undefined });
+    const prepare = createRowPreparer(rowOptions(sentFormat(file), options), log.warn, (content, has) => {
+      madeIds.any ||= !has.id;
+      madeIds.undated ||= !has.id && !has.time;
+      return identify(content, has);
+    });
+    let line = 1;
+    try {
+      for await (const row of readFileRows(file, options, log)) {
+        line = row.line;
+        yield Object.assign(prepare(row), { file: file.path });
+      }
+    } catch (error) {
+      // A log that is still being written can change or go, which costs a folder no other file.
+      if (file.path === undefined || !isAppError(error)) throw error;
+      yield { file: file.path, line, field: null, message: `Reading stopped here. ${error.message}` };
+    }
+  }
+}
+
+async function* inBatches(rows: Rows, batchRows: number): AsyncGenerator<PreparedRow[]> {
+  let batch: PreparedRow[] = [];
+  let length = 0;
+  for await (const row of rows) {
+    if (length >= BATCH_LENGTH || (batch.length >= batchRows && !shareId(batch.at(-1)!, row))) {
+      yield batch;
+      [batch, length] = [[], 0];
+    }
+    batch.push(row);
+    if ("json" in row) length += row.json.length;
+  }
+  yield batch;
+}
+
+/** Sends the batches one at a time and in order, so that the first of two rows with one id wins. */
+async function sendFile(
+  job: ImportJob,
+  target: BatchTarget,
+  arrange = (rows: Rows): Rows => rows,
+): Promise<ImportReport> {
   const log = createWarningLog();
-  const identify = createRowIds(options.defaults ?? {});
   const madeIds = { any: false, undated: false };
-  const prepare = createRowPreparer(rowOptions(format, options), log.warn, (content, has) => {
-    madeIds.any ||= !has.id;
-    madeIds.undated ||= !has.id && !has.time;
-    return identify(content, has);
-  });
   const tally = createTally();
   let firstLine: number | undefined;
 
   /** Where ids made from content may have left calls out, or could count them twice. */
   function doubts({ accepted, duplicates, reasons }: ImportReport): string[] {
-    const isFirstRejected = reasons[0]?.lines[0] === firstLine && accepted + duplicates > 0;
+    const isFirstRejected = reasons[0]?.lines[0] === firstLine && !reasons[0]?.files && accepted + duplicates > 0;
     return [
       ...(madeIds.any && accepted > 0 && duplicates > 0 ? [MATCHED_BY_CONTENT] : []),
       ...(madeIds.undated && isFirstRejected ? [firstRowRejected(firstLine!)] : []),
@@ -104,30 +164,33 @@ async function sendFile(job: ImportJob, { format }: ImportedFile, target: BatchT
   }
 
   async function send(batch: PreparedRow[]): Promise<void> {
+    firstLine ??= batch[0]?.line;
     const rows = batch.filter((row) => "json" in row);
-    const texts = rows.map(({ json }) => json);
-    const reply = rows.length > 0 ? await sendBatch(target, texts) : NO_ROWS;
-    const rejections = [
-      ...batch.filter((row) => "message" in row),
-      ...reply.rejected.map(({ index, field, message }) => ({ line: rows[index]!.line, field, message })),
-    ].sort((a, b) => a.line - b.line);
+    const reply =
+      rows.length > 0
+        ? await sendBatch(
+            target,
+            rows.map(({ json }) => json),
+          )
+        : NO_ROWS;
+    const refused = new Map(reply.rejected.map(({ index, field, message }) => [rows[index], { field, message }]));
+    const rejections = batch.flatMap((row) => {
+      if ("message" in row) return row;
+      const cause = refused.get(row);
+      return cause ? { file: row.file, line: row.line, ...cause } : [];
+    });
     tally.add(reply, rejections, reply.warnings);
     job.onBatch?.(tally.report(), rejections);
   }
 
-  let batch: PreparedRow[] = [];
-  let length = 0;
-  for await (const scanned of readFileRows(open, inspection, options, log)) {
-    const row = prepare(scanned);
-    if (length >= BATCH_LENGTH || (batch.length >= batchRows && !shareId(batch.at(-1)!, row))) {
-      await send(batch);
-      [batch, length] = [[], 0];
-    }
-    firstLine ??= row.line;
-    batch.push(row);
-    if ("json" in row) length += row.json.length;
+  // The next batch is read while this one is stored.
+  const batches = inBatches(arrange(preparedRows(job, log, madeIds)), job.batchRows ?? BATCH_ROWS);
+  for (let batch = await batches.next(); !batch.done;) {
+    const [sent, next] = [send(batch.value), batches.next()];
+    await Promise.allSettled([sent, next]);
+    await sent;
+    batch = await next;
   }
-  await send(batch);
   tally.add(NO_ROWS, [], [...log.list(), ...doubts(tally.report())]);
   return tally.report();
 }
@@ -136,19 +199,33 @@ async function sendFile(job: ImportJob, { format }: ImportedFile, target: BatchT
 const shareId = (a: PreparedRow, b: PreparedRow): boolean =>
   "id" in a && "id" in b && a.id !== undefined && a.id === b.id;
 
+/** An export repeats a call far apart, as a resumed session does in another file. This puts the repeats side by side. */
+async function* byCall(rows: Rows): Rows {
+  let calls = new Map<unknown, PreparedRow[]>();
+  let held = 0;
+  for await (const row of rows) {
+    const id = ("id" in row && row.id) || row;
+    (calls.get(id) ?? calls.set(id, []).get(id)!).push(row);
+    if (++held % MOST_HELD_ROWS > 0) continue;
+    yield* [...calls.values()].flat();
+    calls = new Map();
+  }
+  yield* [...calls.values()].flat();
+}
+
 /** Reports what importing the file would do, and stores nothing. */
 export async function previewImport(job: ImportJob): Promise<ImportReport> {
   const file = await describeFile(job);
   const bodyOf = (rows: string): string => `{"file":${JSON.stringify(file)},"rows":${rows}}`;
-  return sendFile(job, file, { connection: job.connection, path: pathOf("POST /api/v1/imports/preview"), bodyOf });
+  const target = { connection: job.connection, path: pathOf("POST /api/v1/imports/preview"), bodyOf };
+  return sendFile(job, target, job.upload.first.format ? byCall : undefined);
 }
 
 export async function importFile(job: ImportJob): Promise<ImportReport & { id: string }> {
   const { connection } = job;
-  const file = await describeFile(job);
-  const { id } = await changeImport(connection, pathOf("POST /api/v1/imports"), file);
+  const { id } = await changeImport(connection, pathOf("POST /api/v1/imports"), await describeFile(job));
   const path = pathOf("POST /api/v1/imports/{id}/rows", id);
-  const report = await sendFile(job, file, { connection, path, bodyOf: (rows) => `{"rows":${rows}}` });
+  const report = await sendFile(job, { connection, path, bodyOf: (rows) => `{"rows":${rows}}` });
   await changeImport(connection, pathOf("POST /api/v1/imports/{id}/finish", id));
   return { ...report, id };
 }

@@ -4,6 +4,8 @@ import type { BatchEffect, BatchReply, CallTotals, ImportOptions } from "../sche
 export const NO_CALLS: CallTotals = { calls: 0, cost_usd: null, unpriced: 0, unmetered: 0 };
 
 export interface LineRejection {
+  /** Its path, if the import is of several files. */
+  file?: string;
   line: number;
   field: string | null;
   message: string;
@@ -15,6 +17,8 @@ interface RejectionGroup {
   count: number;
   /** The first few. */
   lines: number[];
+  /** The file of each of those, if the import is of several. */
+  files?: string[];
 }
 
 export interface ImportReport extends BatchEffect {
@@ -81,6 +85,19 @@ export function describeLeftOut({ duplicates, rejected }: ImportReport): string 
   return `Left out: ${counted(duplicates, "duplicate")} and ${counted(rejected, "rejected row")}.`;
 }
 
+/** Such as "Recognised as Codex's session logs, in 3 files." Null for one file that is no other program's export. */
+export function describeFiles(files: { path?: string; format: { name: string } | null }[]): string | null {
+  const names = [...new Set(files.flatMap(({ format }) => format?.name ?? []))];
+  const count = files[0]?.path === undefined ? null : counted(files.length, "file");
+  if (names.length === 0) return count && `Found ${count} of rows.`;
+  return `Recognised as ${new Intl.ListFormat("en-GB").format(names)}${count ? `, in ${count}` : ""}.`;
+}
+
+export function describeSkipped(paths: string[]): string {
+  const more = paths.length > MAX_LINES ? ` and ${figure(paths.length - MAX_LINES)} more` : "";
+  return `Skipped ${counted(paths.length, "other file")}: ${paths.slice(0, MAX_LINES).join(", ")}${more}.`;
+}
+
 export function describeOptions({
   defaults = {},
   renames = [],
@@ -96,8 +113,9 @@ export function describeOptions({
   ];
 }
 
-export function describeLines({ count, lines }: RejectionGroup): string {
+export function describeLines({ count, lines, files }: RejectionGroup): string {
   const more = count > lines.length ? ` and ${figure(count - lines.length)} more` : "";
+  if (files) return lines.map((line, at) => `${files[at]}:${line}`).join(", ") + more;
   return `${count === 1 ? "Line" : "Lines"} ${lines.join(", ")}${more}`;
 }
 
@@ -107,13 +125,16 @@ export function createTally(): ImportTally {
   const reasons = new Map<string, RejectionGroup>();
   const warnings = new Map<string, number>();
 
-  function reject({ line, field, message }: LineRejection): void {
+  function reject({ file, line, field, message }: LineRejection): void {
     const reason = `${field} ${message.replace(/".*"|-?\d[\d.e+]*/gs, "")}`;
     const isListed = reasons.has(reason) || reasons.size < MAX_REASONS;
     const key = isListed ? reason : "";
     const group = reasons.get(key) ?? { message: isListed ? message : "Other reasons.", count: 0, lines: [] };
     reasons.set(key, group);
-    if (group.count++ < MAX_LINES) group.lines.push(line);
+    if (group.count++ < MAX_LINES) {
+      group.lines.push(line);
+      if (file) (group.files ??= []).push(file);
+    }
     totals.rejected++;
   }
 

@@ -3,54 +3,105 @@ import { bytesToHex } from "@noble/hashes/utils";
 import { createDataScanner } from "@/lib/ingest/sources/csv/data-rows";
 import { HEAD_LENGTH, type Layout } from "@/lib/ingest/sources/csv/layout";
 import { createCsvScanner, type ScannedRow } from "@/lib/ingest/sources/csv/read-csv";
+import { UNCLOSED } from "@/lib/ingest/sources/csv/records";
 import type { CsvShape } from "@/lib/ingest/sources/csv/row-reader";
 import { addEvidence, blankEvidence } from "@/lib/ingest/sources/csv/survey";
 import { createDecoder } from "@/lib/ingest/sources/decode-text";
 import { detectCsv } from "@/lib/ingest/sources/detect-format";
-import { createFormatReader, recogniseFormat } from "@/lib/ingest/sources/exports/recognise";
+import type { CallFormat } from "@/lib/ingest/sources/exports/format";
+import { createFormatReader, ENVELOPES, FIRST_RECORDS, recogniseFormat } from "@/lib/ingest/sources/exports/recognise";
+import { createExportScanner } from "@/lib/ingest/sources/exports/records";
 import type { FileOptions } from "@/lib/ingest/sources/file-options";
-import { createJsonScanner } from "@/lib/ingest/sources/json-scanner";
+import type { FileRow } from "@/lib/ingest/sources/source-row";
 import type { WarningLog } from "@/lib/trace/warnings";
-
-/** Reads a file from its start, decompressed, each time that it is called. */
-export type OpenFile = () => AsyncIterable<Uint8Array>;
+import { CutShort, type OpenFile } from "./unpack";
 
 /** What has to be known of a whole file before its first row can be read. */
-export interface Inspection {
+export interface FileShape {
   encoding: string;
   /** Null for JSON. */
   table: CsvShape | null;
+  /** Null unless it is another program's export. */
+  format: CallFormat | null;
+  contentHash: string;
+  /** Of a file that breaks off: its last line, and the length of the text above that. */
+  cut?: { line: number; wholeLength: number };
+}
+
+export interface InspectedFile extends FileShape {
+  /** Only in a folder, or an archive of several files. */
+  path?: string;
+  open: OpenFile;
+}
+
+export interface Inspection extends FileShape {
   /** The start of the text, for a preview. */
   head: string;
-  contentHash: string;
 }
 
 type RowScanner = (part: string, isLast: boolean) => Generator<ScannedRow>;
+type TextParts = AsyncIterable<[text: string, isLast: boolean]>;
 
-async function* textParts(open: OpenFile, encoding: string): AsyncGenerator<[text: string, isLast: boolean]> {
+const CUT_SHORT = "The gzip data breaks off here, so any later rows are missing. Download the file again.";
+
+/** Leaves out the text past `length`. */
+async function* textParts(open: OpenFile, encoding: string, length: number = Infinity): TextParts {
   const decode = createDecoder(encoding);
-  for await (const bytes of open()) yield [decode(bytes, false), false];
-  yield [decode(new Uint8Array(), true), true];
+  try {
+    for await (const bytes of open()) {
+      const text = decode(bytes, false).slice(0, length);
+      length -= text.length;
+      yield [text, false];
+    }
+    yield [decode(new Uint8Array(), true), true];
+  } catch (error) {
+    if (!(error instanceof CutShort)) throw error;
+    yield ["", true];
+  }
 }
 
 /** Decodes every byte, so that a fault on the last line stops the import before its first row is stored. */
-async function readThrough(open: OpenFile, encoding: string): Promise<Pick<Inspection, "head" | "contentHash">> {
+async function readThrough(
+  open: OpenFile,
+  encoding: string,
+): Promise<Pick<Inspection, "head" | "contentHash" | "cut">> {
   const hash = sha256.create();
-  async function* hashed(): AsyncGenerator<Uint8Array> {
+  const decode = createDecoder(encoding);
+  const end = { line: 1, wholeLength: 0 };
+  let [head, length] = ["", 0];
+  let cut: FileShape["cut"];
+  try {
     for await (const bytes of open()) {
       hash.update(bytes);
-      yield bytes;
+      const text = decode(bytes, false);
+      if (head.length < HEAD_LENGTH) head += text;
+      for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) {
+        end.line++;
+        end.wholeLength = length + at + 1;
+      }
+      length += text.length;
     }
+    decode(new Uint8Array(), true);
+  } catch (error) {
+    if (!(error instanceof CutShort)) throw error;
+    cut = end;
   }
-  let head = "";
-  for await (const [text] of textParts(hashed, encoding)) if (head.length < HEAD_LENGTH) head += text;
-  return { head, contentHash: bytesToHex(hash.digest()) };
+  return { head, contentHash: bytesToHex(hash.digest()), cut };
 }
 
-async function survey(open: OpenFile, encoding: string, layout: Layout): Promise<CsvShape> {
+async function firstRecords(parts: TextParts, layout: Layout | null): Promise<FileRow[]> {
+  const scan = createExportScanner(layout, ENVELOPES);
+  const records: FileRow[] = [];
+  for await (const part of parts) {
+    for (const record of scan(...part)) if (records.push(record) === FIRST_RECORDS) return records;
+  }
+  return records;
+}
+
+async function survey(parts: TextParts, layout: Layout): Promise<CsvShape> {
   const evidence = layout.names.map(blankEvidence);
   const scan = createDataScanner(layout);
-  for await (const part of textParts(open, encoding)) {
+  for await (const part of parts) {
     for (const record of scan(...part)) if ("cells" in record) addEvidence(evidence, record.cells);
   }
   return { layout, evidence };
@@ -62,30 +113,44 @@ export async function inspectFile(open: OpenFile, options: FileOptions): Promise
   const { encoding } = new TextDecoder(options.encoding);
   const found = await readThrough(open, encoding);
   const layout = detectCsv(found.head, options);
-  return { ...found, encoding, table: layout && (await survey(open, encoding, layout)) };
+  const format = recogniseFormat(await firstRecords(textParts(open, encoding), layout), options);
+  // A format knows how its own columns are written.
+  const table = layout && (format ? { layout, evidence: [] } : await survey(textParts(open, encoding), layout));
+  return { ...found, encoding, table, format };
 }
 
-export function createRowScanner(table: CsvShape | null, options: FileOptions, log: WarningLog): RowScanner {
-  if (table) return createCsvScanner(table, options, log);
-  const scan = createJsonScanner();
-  let read: ReturnType<typeof createFormatReader> | null = null;
+export function createRowScanner(
+  { table, format }: Pick<FileShape, "table" | "format">,
+  options: FileOptions,
+  log: WarningLog,
+): RowScanner {
+  if (table && !format) return createCsvScanner(table, options, log);
+  const scan = createExportScanner(table?.layout ?? null, format?.envelopes);
+  const read = format && createFormatReader(format, log.warn);
   return function* (part, isLast) {
-    for (const scanned of scan(part, isLast)) {
+    for (const record of scan(part, isLast)) {
       log.nextRow();
-      const format = read ? null : recogniseFormat([scanned]);
-      if (format) read = createFormatReader(format, log.warn);
-      const row = read ? read(scanned) : scanned;
-      if (row) yield { ...row, line: scanned.line };
+      const row = read ? read(record) : record;
+      if (row) yield Object.assign(row, { line: record.line });
     }
   };
 }
 
+/** The last rows of a file that breaks off, with the cause in place of the row that it broke. */
+function untilCut(rows: ScannedRow[], lastLine: number): ScannedRow[] {
+  const broken = rows.find((row) => "problem" in row && (row.problem === UNCLOSED || row.line >= lastLine));
+  const whole = broken ? rows.slice(0, rows.indexOf(broken)) : rows;
+  return [...whole, { line: broken?.line ?? lastLine, problem: CUT_SHORT }];
+}
+
 export async function* readFileRows(
-  open: OpenFile,
-  { encoding, table }: Inspection,
+  file: InspectedFile,
   options: FileOptions,
   log: WarningLog,
 ): AsyncGenerator<ScannedRow> {
-  const scan = createRowScanner(table, options, log);
-  for await (const part of textParts(open, encoding)) yield* scan(...part);
+  const { open, encoding, table, cut } = file;
+  const scan = createRowScanner(file, options, log);
+  // Half a row of JSON does not parse, but half a line of CSV would be read as smaller figures.
+  for await (const [text, isLast] of textParts(open, encoding, table ? cut?.wholeLength : undefined))
+    yield* cut && isLast ? untilCut([...scan(text, true)], cut.line) : scan(text, isLast);
 }

@@ -4,8 +4,8 @@ import { isAppError } from "@/lib/base/errors";
 import { mangledText, mangledValue } from "@/lib/trace/testing/mangle";
 import { CSV, ROW } from "@/lib/trace/testing/sent-samples";
 import { importFile } from "./import-file";
-import { inspectFile } from "./inspect-file";
-import { fileColumns, previewRows } from "./preview-file";
+import { inspectUpload } from "./inspect-upload";
+import { createPreview, fileColumns } from "./preview-file";
 import { NO_ROWS } from "./send-batch";
 
 const now = Date.parse("2026-01-01T00:00:00Z");
@@ -25,10 +25,10 @@ async function read(bytes, partSize) {
     return { status: 200, body: JSON.stringify({ ...NO_ROWS, id: "import", accepted: rows.length }) };
   }
   try {
-    const inspection = await inspectFile(open, {});
-    fileColumns(inspection);
-    previewRows(inspection, {}, now);
-    return { posted, report: await importFile({ open, inspection, options: {}, connection: { post } }) };
+    const upload = await inspectUpload([{ open }], false, {});
+    fileColumns(upload.first);
+    (await createPreview(upload.first, upload.files))({}, now);
+    return { posted, report: await importFile({ upload, options: {}, connection: { post } }) };
   } catch (error) {
     if (!isAppError(error) || error.status >= 500) throw error;
     return { posted, refusal: error.message };

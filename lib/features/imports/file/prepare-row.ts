@@ -5,10 +5,12 @@ import { isBlank, isRecord, saysUnknown, setOwn } from "@/lib/trace/values";
 import type { Warn } from "@/lib/trace/warnings";
 import type { ImportedFile, ImportOptions } from "../schemas";
 import type { LineRejection } from "./import-report";
+import type { FileShape } from "./inspect-file";
 import { type IdentifyRow, MADE_ID_KEY } from "./row-ids";
 
 interface ReadyRow {
   line: number;
+  file?: string;
   /** One entry of a batch: the row and its key. */
   json: string;
   /** The id that the file gives it. */
@@ -18,6 +20,9 @@ interface ReadyRow {
 const NOT_AN_OBJECT = 'The row is not an object. Write it as one, such as {"model": "gpt-4o"}.';
 
 export type PreparedRow = ReadyRow | LineRejection;
+
+/** An export that was recognised is sent as the rows that its format makes, whatever it was written in. */
+export const sentFormat = ({ table, format }: FileShape): ImportedFile["format"] => (table && !format ? "csv" : "json");
 
 /** What is left to do to a file's rows once they are read: a CSV's columns are renamed and left out as it is read. */
 export function rowOptions(format: ImportedFile["format"], options: ImportOptions): ImportOptions {

@@ -1,5 +1,6 @@
 import { createDataScanner } from "@/lib/ingest/sources/csv/data-rows";
 import { HEAD_LENGTH } from "@/lib/ingest/sources/csv/layout";
+import type { ScannedRow } from "@/lib/ingest/sources/csv/read-csv";
 import { columnsOf } from "@/lib/ingest/sources/csv/row-reader";
 import { knownTarget } from "@/lib/trace/key-resolver";
 import { createNormaliser } from "@/lib/trace/normalise";
@@ -7,8 +8,8 @@ import type { TraceRow } from "@/lib/trace/row";
 import { isBlank, isRecord } from "@/lib/trace/values";
 import { createWarningLog } from "@/lib/trace/warnings";
 import type { ImportOptions } from "../schemas";
-import { createRowScanner, type Inspection } from "./inspect-file";
-import { createRowPreparer, rowOptions } from "./prepare-row";
+import { createRowScanner, type InspectedFile, type Inspection, readFileRows } from "./inspect-file";
+import { createRowPreparer, rowOptions, sentFormat } from "./prepare-row";
 import { suggestField } from "./suggest-field";
 
 export interface FileColumn {
@@ -36,7 +37,9 @@ function examplesOf(values: unknown[]): string[] {
   return [...new Set(values.filter((value) => !isBlank(value)).map(shown))].slice(0, EXAMPLES);
 }
 
-function ownColumns({ table, head }: Inspection): FileColumn[] {
+function ownColumns(inspection: Inspection): FileColumn[] {
+  const { table, format, head } = inspection;
+  if (format) return [];
   if (table) {
     const records = sample(createDataScanner(table.layout), head).filter((record) => "cells" in record);
     return columnsOf(table.layout, {}).map(({ name, key, needsUnit }, at) => {
@@ -44,7 +47,7 @@ function ownColumns({ table, head }: Inspection): FileColumn[] {
       return { name, examples, target: needsUnit && examples.every((cell) => /^[\d., ]+$/.test(cell)) ? null : key };
     });
   }
-  const rows = sample(createRowScanner(null, {}, createWarningLog()), head).flatMap((row) =>
+  const rows = sample(createRowScanner(inspection, {}, createWarningLog()), head).flatMap((row) =>
     "value" in row && isRecord(row.value) ? [row.value] : [],
   );
   return [...new Set(rows.flatMap(Object.keys))].slice(0, MAX_COLUMNS).map((name) => {
@@ -54,7 +57,10 @@ function ownColumns({ table, head }: Inspection): FileColumn[] {
   });
 }
 
-/** A file's named columns, or the keys of its first rows, each once. A field that a column gives is not suggested. */
+/**
+ * A file's named columns, or the keys of its first rows, each once. A field that a column gives is not suggested.
+ * An export that was recognised has none to map.
+ */
 export function fileColumns(inspection: Inspection): FileColumn[] {
   const columns = ownColumns(inspection).filter(
     ({ name }, at, all) => name !== "" && all.findIndex((other) => other.name === name) === at,
@@ -71,14 +77,29 @@ export function fileColumns(inspection: Inspection): FileColumn[] {
   });
 }
 
-/** The first rows as they would be stored, by the server's own rules. Throws a 400 for a bad option. */
-export function previewRows(inspection: Inspection, options: ImportOptions, now: number): PreviewRow[] {
-  const { table, head } = inspection;
-  const log = createWarningLog();
-  const remaining = rowOptions(table ? "csv" : "json", options);
-  const prepare = createRowPreparer(remaining, log.warn, () => ({ key: "preview" }));
-  const { normalise } = createNormaliser({ ...remaining, now, keepErrorBodies: true });
-  return sample(createRowScanner(table, options, log), head)
-    .map(prepare)
-    .map((row) => ("json" in row ? { line: row.line, ...normalise(JSON.parse(row.json).row) } : row));
+/** An export's first calls, which may lie far beyond its head, or in a later file. */
+async function firstCalls(files: InspectedFile[]): Promise<ScannedRow[]> {
+  const rows: ScannedRow[] = [];
+  for (const file of files) {
+    for await (const row of readFileRows(file, {}, createWarningLog())) if (rows.push(row) === SAMPLED_ROWS) break;
+    if (rows.length > 0) break;
+  }
+  return rows;
+}
+
+/** Gives the first rows as options would have them stored, by the server's own rules. That throws a 400 for a bad one. */
+export async function createPreview(
+  first: Inspection,
+  files: InspectedFile[],
+): Promise<(options: ImportOptions, now: number) => PreviewRow[]> {
+  const calls = first.format && (await firstCalls(files));
+  return (options, now) => {
+    const log = createWarningLog();
+    const remaining = rowOptions(sentFormat(first), options);
+    const prepare = createRowPreparer(remaining, log.warn, () => ({ key: "preview" }));
+    const { normalise } = createNormaliser({ ...remaining, now, keepErrorBodies: true });
+    return (calls ?? sample(createRowScanner(first, options, log), first.head))
+      .map(prepare)
+      .map((row) => ("json" in row ? { line: row.line, ...normalise(JSON.parse(row.json).row) } : row));
+  };
 }

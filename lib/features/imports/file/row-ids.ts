@@ -31,7 +31,10 @@ export const isMadeId = (id: string): boolean => /^file-[\da-f]{24}-r?\d+$/.test
  * A key or an id is a hash of the row, and how many rows like it came before. So it survives the mending, adding and
  * removing of other lines, and identical lines still count separately. Stored rows depend on this for good: do not change it.
  */
-export function createRowIds(defaults: Record<string, string>, slots: number = SLOTS): IdentifyRow {
+export function createRowIds(
+  defaults: Record<string, string>,
+  { slots = SLOTS, isInFolder = false } = {},
+): IdentifyRow {
   const sender = JSON.stringify(Object.entries(defaults).sort(([a], [b]) => (a < b ? -1 : 1)));
   let seen: { marks: Uint32Array; counts: Uint32Array } | undefined;
   let firstRow: string | undefined;
@@ -57,6 +60,8 @@ export function createRowIds(defaults: Record<string, string>, slots: number = S
     // With no time to tell them apart, like rows of two files are different calls. The first row stands for the file.
     const digest = digestOf(`${sender}\n${has.time ? "" : firstRow}\n${content}`);
     const number = occurrence(digest);
-    return { key: `${line}-${number}`, madeId: `file-${shortHex(digest)}-${number}` };
+    // A folder is one import, so the key itself has to tell its files apart.
+    const key = isInFolder && !has.time ? shortHex(digestOf(`${firstRow}\n${line}`)) : line;
+    return { key: `${key}-${number}`, madeId: `file-${shortHex(digest)}-${number}` };
   };
 }

@@ -4,8 +4,9 @@ import { toAppError } from "@/lib/server/answer";
 import { importBatch, previewBatch } from "../batches/endpoints";
 import { finishImport, startImport } from "../endpoints";
 import { importFile, type ImportJob, previewImport } from "../file/import-file";
-import { inspectFile } from "../file/inspect-file";
+import { inspectUpload } from "../file/inspect-upload";
 import type { Answer, Connection } from "../file/send-batch";
+import type { UnpackedFile } from "../file/unpack";
 import type { ImportOptions } from "../schemas";
 
 function answer(path: string, body: string, caller?: Caller): Promise<object> {
@@ -31,13 +32,28 @@ export const connectAs = (caller?: Caller): Connection => ({
   wait: async () => undefined,
 });
 
-/** Parts and batches are tiny, so that every test crosses their ends. */
-async function jobOf(text: string | Buffer, options: ImportOptions = {}, connection = connectAs()): Promise<ImportJob> {
-  const bytes = Buffer.from(text);
+/** A file's content, or a folder's by path. */
+type Content = string | Buffer | Record<string, string>;
+
+function fileOf(path: string, content: string | Buffer): UnpackedFile {
+  const bytes = Buffer.from(content);
   async function* open(): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < bytes.length; at += 7) yield bytes.subarray(at, at + 7);
   }
-  return { name: "calls.csv", open, inspection: await inspectFile(open, options), options, connection, batchRows: 2 };
+  return { path, open };
+}
+
+/** Parts and batches are tiny, so that every test crosses their ends. */
+async function jobOf(content: Content, options: ImportOptions = {}, connection = connectAs()): Promise<ImportJob> {
+  const isFolder = typeof content !== "string" && !Buffer.isBuffer(content);
+  const files = isFolder ? Object.entries(content).map((file) => fileOf(...file)) : [fileOf("calls.csv", content)];
+  return {
+    name: "calls.csv",
+    upload: await inspectUpload(files, isFolder, options),
+    options,
+    connection,
+    batchRows: 2,
+  };
 }
 
 export const importText = (...given: Parameters<typeof jobOf>): ReturnType<typeof importFile> =>

@@ -7,7 +7,7 @@ export type CsvRecord = Cells & { line: number };
 /** Also bounds how often a run of stray quotes can have the same text read again. */
 const MAX_MULTILINE_CELLS = 20;
 const LINE_END = /\r\n?|\n|$/g;
-const UNCLOSED = 'A quote opens a cell and is not closed. Close it, and write a quote inside a cell as "".';
+export const UNCLOSED = 'A quote opens a cell and is not closed. Close it, and write a quote inside a cell as "".';
 
 /** Spreadsheets double a quote inside a cell; Spark and MySQL put a backslash before it. */
 const QUOTINGS = [

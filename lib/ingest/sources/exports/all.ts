@@ -1,5 +1,6 @@
 import { bedrock } from "./bedrock";
 import { claudeCode } from "./claude-code";
+import { codex } from "./codex";
 import type { SourceFormat } from "./format";
 import { helicone } from "./helicone";
 import { langfuse, langfuseTraces } from "./langfuse";
@@ -10,6 +11,7 @@ import { TOTALS_FORMATS } from "./totals";
 /** The first that recognises a record is taken. */
 export const SOURCE_FORMATS: SourceFormat[] = [
   claudeCode,
+  codex,
   bedrock,
   langfuse,
   litellm,

@@ -18,7 +18,11 @@ function recognises(value: ExportRecord): boolean {
   );
 }
 
-const readLine: RecordReader = ({ type, message, requestId, sessionId, timestamp }) => {
+const readLine: RecordReader = (line) => {
+  const { sessionId, data } = line;
+  // Some versions report a sub-agent's messages inside its parent's progress, with or without a file of its own.
+  const entry = line.type === "progress" && isRecord(data) && isRecord(data.message) ? data.message : line;
+  const { type, message, requestId, timestamp = line.timestamp } = entry;
   if (type !== "assistant" || !isRecord(message) || message.model === SYNTHETIC) return null;
   return {
     // A resumed session repeats a message under other line and session ids.

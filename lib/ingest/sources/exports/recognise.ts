@@ -1,22 +1,30 @@
 import { AppError } from "@/lib/base/errors";
+import { normalName } from "@/lib/trace/normal-name";
 import { Rejection } from "@/lib/trace/rejection";
 import { isRecord } from "@/lib/trace/values";
 import type { Warn } from "@/lib/trace/warnings";
+import type { FileOptions } from "../file-options";
 import type { SourceRow } from "../source-row";
 import { SOURCE_FORMATS } from "./all";
 import type { CallFormat } from "./format";
 
 /** How many of a file's records decide its format. */
 export const FIRST_RECORDS = 20;
+export const ENVELOPES = [...new Set(SOURCE_FORMATS.flatMap(({ envelopes = [] }) => envelopes))];
 
-/** The format of a file that starts with these rows, if it is another program's. Throws a 400 if that holds no calls. */
-export function recogniseFormat(rows: SourceRow[]): CallFormat | null {
+/**
+ * The format of a file that starts with these rows, if it is another program's. Whoever renames one of its own columns
+ * means to map it by hand, and gets none. Throws a 400 for a format that holds no calls.
+ */
+export function recogniseFormat(rows: SourceRow[], { renames = [] }: FileOptions = {}): CallFormat | null {
   const records = rows
     .slice(0, FIRST_RECORDS)
     .flatMap((row) => ("value" in row && isRecord(row.value) ? [row.value] : []));
   const format = SOURCE_FORMATS.find(({ recognises }) => records.some(recognises));
-  if (format && "refusal" in format) throw new AppError(400, "not_calls", `This is ${format.name}. ${format.refusal}`);
-  return format ?? null;
+  if (!format) return null;
+  if ("refusal" in format) throw new AppError(400, "not_calls", `This is ${format.name}. ${format.refusal}`);
+  const columns = new Set(records.flatMap(Object.keys).map(normalName));
+  return renames.some(([from]) => columns.has(normalName(from))) ? null : format;
 }
 
 /** Turns one file's records into rows, or null for those that are no call. */
