@@ -4,6 +4,7 @@ import http from "node:http";
 import type { AddressInfo } from "node:net";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Route } from "@playwright/test";
+import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
 import { launch } from "../support/launch";
 import { expect, expectAccessible, test } from "../support/test";
 
@@ -80,6 +81,55 @@ test("token columns are not left out in silence, and an import is previewed, lis
   await newest.getByRole("button", { name: "Undo costs.csv" }).click();
   await page.getByRole("button", { name: "Undo import" }).click();
   await expect(newest).toContainText("Undone");
+});
+
+test("a folder of logs is recognised, chosen or dropped, and is one import", async ({ page, product }) => {
+  const message = (id: string, output_tokens: number) =>
+    JSON.stringify({
+      type: "assistant",
+      uuid: `${id}-${output_tokens}`,
+      sessionId: "folder",
+      timestamp: "2026-06-01T10:00:00Z",
+      message: { id, model: "claude-sonnet-4-5", content: "private", usage: { input_tokens: 0, output_tokens } },
+    });
+  const zip = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false });
+  await zip.add("zipped.jsonl", new TextReader(message("c", 100_000)));
+  fs.mkdirSync(test.info().outputPath("logs/app"), { recursive: true });
+  write("logs/app/first.jsonl", [message("a", 1), '{"type":', message("a", 100_000)].join("\n"));
+  write("logs/app/resumed.jsonl.gz", gzipSync(`${message("a", 100_000)}\n${message("b", 100_000)}\n`).subarray(0, -4));
+  write("logs/old.zip", Buffer.from(await zip.close()));
+  write("logs/notes.md", "private");
+  const folder = test.info().outputPath("logs");
+  const sent: string[] = [];
+  page.on("request", (request) => sent.push(request.postData() ?? ""));
+  const recognised = "Recognised as Claude Code's session logs, in 3 files.";
+
+  await page.goto("/settings/import");
+  await page.getByLabel("Folder of logs").setInputFiles(folder);
+  await expect(page.getByText(recognised)).toBeVisible();
+  await expect(page.getByText("Skipped 1 other file: notes.md.")).toBeVisible();
+  await expect(page.getByText("Would add 3 attempts and $4.50.")).toBeVisible();
+  await expect(page.getByText("app/first.jsonl:2: The row is not valid JSON.")).toBeVisible();
+  await expect(page.getByText("app/resumed.jsonl.gz:3: The gzip data breaks off")).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Cancel" }).click();
+
+  const { x, y } = (await page.getByText("Have traces in a file?").boundingBox())!;
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await browser.send("Input.dispatchDragEvent", { type, x, y, data });
+  await expect(page.getByText(recognised)).toBeVisible();
+  await page.getByRole("button", { name: "Import", exact: true }).click();
+  const newest = page.getByRole("list", { name: "Imports" }).getByRole("listitem").first();
+  await expect(newest).toContainText(/logs.*3 attempts · \$4.50/);
+  expect(sent.join()).not.toContain("private");
+
+  const again = await tokenscope(product.url, ["import", "logs", "--rejections", "bad.csv"]);
+  expect(again.code).toBe(2);
+  expect(again.output).toContain(recognised);
+  expect(again.output).toContain("0 accepted, 5 duplicates, 2 rejected");
+  expect(fs.readFileSync(test.info().outputPath("bad.csv"), "utf8")).toMatch(/\n2,.*,app\/first.jsonl/);
 });
 
 test("a stopped import says what it stored, and importing again adds the rest", async ({ page }) => {

@@ -6,8 +6,16 @@ import path from "node:path";
 import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
+import { isAppError } from "@/lib/base/errors";
 import { SetupError } from "@/lib/base/setup-error";
-import { CutShort, type StoredFile, unpack, type Unpacked, unreadable } from "@/lib/features/imports/file/unpack";
+import {
+  CutShort,
+  type OpenFile,
+  type StoredFile,
+  unpack,
+  type Unpacked,
+  unreadable,
+} from "@/lib/features/imports/file/unpack";
 
 interface LocalFiles extends Unpacked {
   name: string;
@@ -125,4 +133,19 @@ export async function openLocalFiles(name: string): Promise<LocalFiles> {
   const handle = await openHandle(name);
   const stored = { path: label, size: (await handle.stat()).size, read: readPart.bind(null, handle) };
   return { ...(await unpack([stored], false, gunzip)), name: label, isFolder: false, close: () => handle.close() };
+}
+
+/** For a file that is of no use unless it is whole. */
+export async function openLocalFile(name: string): Promise<Omit<LocalFiles, "files"> & { open: OpenFile }> {
+  const { files, ...source } = await openLocalFiles(name);
+  const file = !source.isFolder && files.length === 1 && files[0];
+  async function* open(): AsyncGenerator<Uint8Array> {
+    if (!file) throw new SetupError(`Cannot read ${userPath(name)}: it is a folder or an archive. Name one file.`);
+    try {
+      yield* file.open();
+    } catch (error) {
+      throw error instanceof CutShort || isAppError(error) ? new SetupError(error.message, { cause: error }) : error;
+    }
+  }
+  return { ...source, open };
 }

@@ -11,8 +11,9 @@ export interface StoredFile {
   read(at: number, length: number): Promise<Uint8Array>;
 }
 
-/** Compressed data ended early. */
-export class CutShort extends Error {}
+export class CutShort extends Error {
+  override message = "The file is not whole gzip: it ends early. Compress or download it again.";
+}
 
 /** Gives all that can be decompressed, and only then throws `CutShort` or `unreadable`. */
 export type Gunzip = (parts: AsyncIterable<Uint8Array>) => AsyncIterable<Uint8Array>;
