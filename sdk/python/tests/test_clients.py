@@ -85,6 +85,7 @@ async def test_a_stream_that_is_left_is_cancelled(kind, provider, rows):
 
     [row] = rows()
     assert (row["status"], row["delivered_tokens"]) == ("cancelled", 1)
+    assert "max_gap_ms" not in row, "the wait for the collector is no stall of the provider's"
 
 
 async def failure_of(kind, client):

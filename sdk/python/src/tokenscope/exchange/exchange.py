@@ -77,7 +77,7 @@ class Exchange:
             ending = "provider"
         # A stream that was left at its finish may be closed only when it is collected, which is no part of the call.
         elif not (ending == "caller" and self._body and self._body.reply.is_finished):
-            self._pace.end(perf_counter())
+            self._pace.end(perf_counter(), was_reading=ending != "caller")
         if self._body:
             self._body.end(is_whole=ending == "provider")
         return self._row(ending) if self._evidence.shows_model_call(self._request, self._body) else None

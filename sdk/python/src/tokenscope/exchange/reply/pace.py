@@ -60,7 +60,9 @@ class Pace:
             self._was_held |= self._held > _TOLERATED_HOLD
         self.at = at
 
-    def end(self, at: float) -> None:
+    def end(self, at: float, was_reading: bool) -> None:
+        """A silence that nobody listened to is no stall."""
+        self._was_held |= not was_reading
         self.at = at
 
     def open(self) -> None:

@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { CONTEXT_FIELDS, fieldNamed } from "@/lib/trace/fields";
+
+const source = readFileSync(new URL("../src/tokenscope/fields.py", import.meta.url), "utf8");
+
+function keysOf(typedDict: string): string[] {
+  const body = source.split(`class ${typedDict}(`)[1].split("\n\n\n")[0];
+  return [...body.matchAll(/^ {4}(\w+): /gm)].map(([, name]) => name);
+}
+
+// Python leaves out any key that it does not list, so a label that is missing there would be lost.
+test("Python's context takes every label", () => {
+  expect(keysOf("Dimensions")).toEqual(expect.arrayContaining([...CONTEXT_FIELDS]));
+});
+
+test("every key that Python sends is a field", () => {
+  expect([...keysOf("Dimensions"), ...keysOf("RowFields")].filter((name) => !fieldNamed(name))).toEqual([]);
+});
