@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from time import perf_counter
 from types import ModuleType
 from typing import Any
@@ -86,6 +85,7 @@ class _Content:
         self._inner = inner
         self._attempt = attempt
         self._streams = streams
+        self._fed_ahead = 0
 
     def __getattr__(self, name: str) -> Any:
         member = getattr(self._inner, name)
@@ -123,8 +123,7 @@ class _Content:
         """How a response tells its reader that the caller has closed or released it."""
         # Only the body of a 429 says which limit was hit, and a caller may not have cared to read it.
         if self._attempt.is_refused:
-            with suppress(Exception):
-                self.read_nowait()
+            self._feed(b"", perf_counter())
         self._attempt.end("caller")
         self._inner.set_exception(*causes)
 
@@ -139,6 +138,15 @@ class _Content:
         return result
 
     def _feed(self, chunk: bytes, asked_at: float) -> None:
-        self._attempt.feed(chunk, asked_at)
-        if self._inner.at_eof():
+        """Also feeds what came with the chunk, or an event that is read line by line would be timed by its reader."""
+        unfed = chunk[self._fed_ahead :]
+        self._fed_ahead = max(self._fed_ahead - len(chunk), 0)
+        if self._fed_ahead:
+            return
+        with guard:
+            waiting = b"".join(self._inner._buffer)[self._inner._buffer_offset :]
+            unfed += waiting
+            self._fed_ahead = len(waiting)
+        self._attempt.feed(unfed, asked_at)
+        if self._inner.is_eof():
             self._attempt.end("provider")
