@@ -12,7 +12,7 @@ import { PageNotices } from "./page-notices";
 import { Sidebar } from "./sidebar";
 
 /** Like the first-run page, these depend on neither the range nor the filters. */
-const WITHOUT_VIEW = ["/alerts", "/objectives", "/account", "/incidents", "/statements", "/settings"];
+const WITHOUT_VIEW = ["/alerts", "/objectives", "/account", "/incidents", "/statements", "/connect", "/settings"];
 
 const PANEL_SLOTS: PanelSlots = { title: [AddToBoard], window: [DiagnoseWindow] };
 

@@ -24,11 +24,19 @@ export function Navigation({ className }: { className: string }): ReactNode {
   return (
     <nav
       aria-label="Pages"
-      className={`${className} relative grid content-start gap-3 [scrollbar-width:thin] max-md:w-full max-md:grid-cols-2 max-md:border-t max-md:pt-2 md:grow md:gap-[clamp(0.375rem,5vh_-_1.875rem,1rem)] md:overflow-y-auto`}
+      className={`${className} relative grid content-start gap-3 [scrollbar-width:thin] max-md:w-full max-md:grid-cols-2 max-md:border-t max-md:pt-2 md:grow md:gap-[clamp(0.25rem,5vh_-_2rem,0.75rem)] md:overflow-y-auto`}
     >
-      {groups.map(({ label, pages }, at) => (
-        <div key={label} role="group" aria-labelledby={`${id}-${at}`}>
-          <p id={`${id}-${at}`} className={clsx(GROUP_LABEL, pages.length === 1 && "md:sr-only")}>
+      {groups.map(({ label, pages, isPlain }, at) => (
+        <div
+          key={label}
+          className={clsx(isPlain && "md:border-t md:pt-1")}
+          role="group"
+          aria-labelledby={`${id}-${at}`}
+        >
+          <p
+            id={`${id}-${at}`}
+            className={clsx(GROUP_LABEL, isPlain ? "md:sr-only" : "md:leading-[clamp(1rem,5vh_-_1.25rem,1.375rem)]")}
+          >
             {label}
           </p>
           {pages.map(({ path, label, icon: Icon, params }) => (

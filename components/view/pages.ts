@@ -8,6 +8,7 @@ import {
   List,
   type LucideIcon,
   MessageSquareText,
+  Plug,
   ReceiptText,
   Settings,
   Stethoscope,
@@ -36,6 +37,8 @@ interface Page {
 
 interface PageGroup {
   label: string;
+  /** A line stands for its label in the sidebar, which must fit a window 720 px high. */
+  isPlain?: true;
   pages: Page[];
 }
 
@@ -85,7 +88,15 @@ const GROUPS: PageGroup[] = [
   },
   {
     label: "Set up",
+    isPlain: true,
     pages: [
+      {
+        path: "/connect",
+        label: "Connect",
+        icon: Plug,
+        question: "Send calls from a service, agent or file",
+        access: "read-all",
+      },
       {
         path: "/settings",
         label: "Settings",
@@ -104,7 +115,7 @@ export function usePageGroups(search = ""): PageGroup[] {
   const caller = useCaller();
   const isListed = ({ label, access = "read" }: Page): boolean =>
     may(caller, access) && label.toLowerCase().startsWith(search.toLowerCase());
-  return GROUPS.map(({ label, pages }) => ({ label, pages: pages.filter(isListed) })).filter(
+  return GROUPS.map((group) => ({ ...group, pages: group.pages.filter(isListed) })).filter(
     ({ pages }) => pages.length > 0,
   );
 }

@@ -64,6 +64,7 @@ const GROUPS: [CallerName[], string[]][] = [
     ...v1(["GET objectives", "GET objectives/{id}", "GET objectives/{id}/budget", "GET objectives/{id}/tenants"]),
     ...pages(["/incidents", "/incidents/{id}", "/alerts", "/settings", "/settings/prices"]),
     ...pages(["/objectives", "/objectives/{id}"]),
+    ...v1(["GET arrival"]), ...pages(["/connect"]),
   ]],
   [EDITORS, [
     ...v1(["POST incidents", "PATCH,DELETE incidents/{id}", "POST views", "PATCH,DELETE views/{id}"]),

@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "@playwright/test";
-import { SNIPPETS } from "@/components/features/first-run/snippets";
+import { NODE } from "@/components/features/first-run/ways/services";
 import { createTracer, type Problem } from "@/sdk/src/index";
 import { serve, startProvider } from "@/sdk/testing/mock-provider";
 import { WORD } from "@/sdk/testing/scripts";
@@ -185,10 +185,10 @@ test("the packed SDK installs alone, has types, ends with its process, and runs 
   await run("node", [tsc, "--noEmit", "--strict", "--module", "node16", "b.mts", "b.cts"], { cwd });
 
   fs.symlinkSync(path.resolve("node_modules/openai"), path.join(cwd, "node_modules/openai"));
-  const snippet = SNIPPETS.find(({ label }) => label === "Node SDK")!;
-  fs.writeFileSync(path.join(cwd, "snippet.mjs"), snippet.code({ origin: product.url, needsKey: false }));
+  const [, program, command] = NODE.pastes({ origin: product.url, key: null, service: "api", exampleId: "" });
+  fs.writeFileSync(path.join(cwd, "app.mjs"), program.code);
   const env = { ...process.env, OPENAI_BASE_URL: `${provider.url}/v1`, OPENAI_API_KEY: "none" };
-  await run("node", ["snippet.mjs"], { cwd, env });
+  await run("sh", ["-c", command.code], { cwd, env });
   expect(await rowsOf("api")).toMatchObject([
     { tenant: "acme", prompt_version: "v1", model: "gpt-4o-mini", status: "ok", output_tokens: 5 },
   ]);

@@ -8,7 +8,7 @@ const GROUPS = {
   Watch: ["Overview", "Latency", "Limits", "Dashboards", "Objectives", "Alerts"],
   Investigate: ["Diagnose", "Requests", "Runs", "Prompts", "Incidents"],
   Money: ["Cost", "Tenants", "Users", "Statements"],
-  "Set up": ["Settings"],
+  "Set up": ["Connect", "Settings"],
 };
 
 async function open(page: Page, key: string) {

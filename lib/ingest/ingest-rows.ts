@@ -5,6 +5,7 @@ import { horizonText } from "@/lib/query/horizon";
 import { isExpired } from "@/lib/rows";
 import { createNormaliser } from "@/lib/trace/normalise";
 import type { TraceRow } from "@/lib/trace/row";
+import { noteArrival } from "./health/arrivals";
 import { noteProblems } from "./health/note-problems";
 import type { IngestOptions } from "./ingest-options";
 import { type Commit, priceAndCommit } from "./price-and-commit";
@@ -40,7 +41,8 @@ export async function ingestRows(
   }
 
   const reply: IngestReply = { accepted: 0, duplicates: 0, rejected, warnings: normaliser.warnings() };
-  (await priceAndCommit(rows, commit)).forEach((outcome, at) => {
+  const outcomes = await priceAndCommit(rows, commit);
+  outcomes.forEach((outcome, at) => {
     if (outcome === "inserted") reply.accepted++;
     else if (outcome === "duplicate") reply.duplicates++;
     else if (isExpired(outcome))
@@ -53,8 +55,12 @@ export async function ingestRows(
   rejected.sort((a, b) => a.index - b.index);
   if (options.isPreview) return reply;
   countRows(reply.accepted, reply.duplicates, rejected.length);
+  if (options.skipHealth) return reply;
+  const stored = rows.filter((_, at) => outcomes[at] === "inserted" || outcomes[at] === "duplicate");
+  const example = stored.find(({ kind }) => kind === "llm") ?? stored[0];
+  if (example) noteArrival("stored", example.id);
   const { requestWarnings, rowWarnings } = options;
   const hasProblems = rejected.length || reply.warnings.length || requestWarnings?.length || rowWarnings?.size;
-  if (hasProblems && !options.skipHealth) await noteProblems(sent, rejected, normaliser, options);
+  if (hasProblems) await noteProblems(sent, rejected, normaliser, options);
   return reply;
 }

@@ -5,6 +5,7 @@ import { AppError, isAppError } from "@/lib/base/errors";
 import { log } from "@/lib/base/log";
 import { parse } from "@/lib/base/parse";
 import { isJsonReply } from "@/lib/base/streamed";
+import { noteArrival } from "@/lib/ingest/health/arrivals";
 import { admit } from "./guard";
 import { whenHeapHasRoom } from "./http/ingest-queues";
 import { type Sent, withBody } from "./http/read-body";
@@ -50,7 +51,11 @@ async function withProgress(sent: Sent, handle: () => Promise<Answer>): Promise<
 }
 
 async function run(endpoint: AnyEndpoint, { segments }: Match, url: URL, sent: Sent): Promise<Answer> {
-  const caller = await admit(sent, endpoint.access);
+  const caller = await admit(sent, endpoint.access).catch((error: unknown) => {
+    const isPostOfRows = endpoint.access === "ingest" && sent.method === "POST";
+    if (isPostOfRows && isAppError(error) && error.status < 500) noteArrival("turned_away", error.message);
+    throw error;
+  });
   const path = Object.fromEntries(Object.entries(segments).map(([name, text]) => [name, decodeURIComponent(text)]));
   const params = Object.fromEntries([...url.searchParams].filter(([, value]) => value !== ""));
   const query = endpoint.query && parse(endpoint.query, params);

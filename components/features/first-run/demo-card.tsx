@@ -9,25 +9,30 @@ import { Button } from "@/components/ui/button";
 import { CARD } from "@/components/ui/styles";
 import { FIRST_LOAD } from "./use-first-run";
 
-export function DemoCard(): ReactNode {
+export function DemoCard({ onLoaded }: { onLoaded?(): void }): ReactNode {
   const { refetch } = useStatus();
   const { mutate, isPending, error } = useMutation({
     mutationKey: FIRST_LOAD,
     mutationFn: () => api("POST /api/v1/demo"),
-    onSuccess: () => refetch(),
+    async onSuccess() {
+      await refetch();
+      onLoaded?.();
+    },
   });
   return (
-    <section className={`${CARD} flex flex-col items-start p-4`}>
-      <h2 className="font-medium">Just looking?</h2>
-      <p className="mt-1 mb-4 flex-1 text-ink-muted">
-        Explore two simulated weeks with a few incidents hidden in them. One click removes them again.
-      </p>
+    <section className={`${CARD} flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3`}>
+      <div className="flex-1 basis-64">
+        <h2 className="font-medium">Just looking?</h2>
+        <p className="text-ink-muted">
+          Explore two simulated weeks with a few incidents hidden in them. One click removes them.
+        </p>
+      </div>
       <Button variant="primary" disabled={isPending} onClick={() => mutate()}>
         {isPending ? <LoaderCircle aria-hidden className="animate-spin" /> : <FlaskConical aria-hidden />}
         {isPending ? "Simulating two weeks…" : "Load demo data"}
       </Button>
       {error && (
-        <p role="alert" className="mt-2 text-bad">
+        <p role="alert" className="w-full text-bad">
           {error.message}
         </p>
       )}

@@ -1,16 +1,18 @@
 "use client";
 
 import { Inbox } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useCaller, useMay } from "@/components/data/caller";
 import { useStatus } from "@/components/data/use-status";
-import { FileDrop } from "@/components/features/imports/file-drop";
 import { ImportOutcome } from "@/components/features/imports/import-outcome";
 import { ImportReview } from "@/components/features/imports/import-review";
 import { useFileImport } from "@/components/features/imports/use-file-import";
+import { Button } from "@/components/ui/button";
 import { Skeleton } from "@/components/ui/skeleton";
-import { DemoCard } from "./demo-card";
-import { SnippetCard } from "./snippet-card";
+import { ArrivalCard } from "./arrival-card";
+import { ConnectSteps } from "./connect-page";
+import { LinesCard } from "./lines-card";
+import { useConnection } from "./use-connection";
 import { FIRST_LOAD, useFirstRun } from "./use-first-run";
 
 /** The first run, for someone who may not send traces. */
@@ -32,45 +34,41 @@ export function FirstRunGate({ children }: { children: ReactNode }): ReactNode {
   const status = useStatus();
   const firstRun = useFirstRun();
   const maySend = useMay("ingest");
-  const mayLoadDemo = useMay("admin");
-  // Held here, so that a file's rejections are still on show once its good rows have brought up the overview.
+  const [isConnecting, setConnecting] = useState(false);
+  if (firstRun && maySend && !isConnecting) setConnecting(true);
+  // Held here, so that a new key, the first row's gaps and a file's rejections are still on show above the overview.
+  const connection = useConnection(isConnecting);
   const upload = useFileImport(FIRST_LOAD);
 
   // After a failure the children show it. Going back to the skeleton on each retry would remount them.
   if (status.isPending && status.errorUpdateCount === 0) return <Skeleton className="h-12 w-64" />;
-  if (!firstRun) {
-    return (
-      <>
-        <div className="mb-5 grid gap-4 empty:hidden">
-          {upload.chosen && <ImportReview upload={upload} chosen={upload.chosen} />}
-          <ImportOutcome upload={upload} />
-        </div>
-        {children}
-      </>
-    );
-  }
-  if (!maySend) return <NoTracesYet />;
+  if (firstRun) return maySend ? <ConnectSteps connection={connection} upload={upload} /> : <NoTracesYet />;
+  const hasKey = connection.keyMaking.data !== undefined;
   return (
-    <div className="mx-auto grid max-w-3xl grid-cols-1 gap-4 md:pt-[9vh]">
-      <div className="mb-2">
-        <h1 className="text-2xl font-semibold tracking-tight">Send your first trace</h1>
-        <p className="mt-1.5 max-w-xl text-[15px] leading-6 text-ink-muted">
-          Post one row for each LLM call, and see its latency, tokens, caching, rate limits and cost by tenant and
-          prompt version. No prompt or answer is needed.
-        </p>
-      </div>
-      {upload.chosen ? (
-        <ImportReview upload={upload} chosen={upload.chosen} />
-      ) : (
-        <>
-          <SnippetCard />
-          <div className="grid gap-4 sm:auto-cols-fr sm:grid-flow-col">
-            {mayLoadDemo && <DemoCard />}
-            <FileDrop pending={upload.isReading} onFile={upload.choose} />
+    <>
+      <div className="mb-5 grid grid-cols-1 gap-4 empty:hidden">
+        {upload.chosen && <ImportReview upload={upload} chosen={upload.chosen} />}
+        <ImportOutcome upload={upload} />
+        {isConnecting && (hasKey || connection.hasArrived) && (
+          <div className="grid grid-cols-1 gap-2">
+            <ArrivalCard connection={connection} />
+            <div className="flex items-start gap-4">
+              {hasKey && (
+                <details className="min-w-0 flex-1">
+                  <summary className="mb-2 w-fit cursor-pointer rounded-md px-1 leading-7 text-ink-soft">
+                    Your new key, which cannot be shown again
+                  </summary>
+                  <LinesCard connection={connection} />
+                </details>
+              )}
+              <Button size="sm" variant="ghost" className="ml-auto" onClick={() => setConnecting(false)}>
+                Dismiss
+              </Button>
+            </div>
           </div>
-        </>
-      )}
-      <ImportOutcome upload={upload} />
-    </div>
+        )}
+      </div>
+      {children}
+    </>
   );
 }

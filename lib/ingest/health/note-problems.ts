@@ -4,8 +4,9 @@ import { isRecord } from "@/lib/trace/values";
 import type { IngestOptions, IngestSource } from "../ingest-options";
 import type { RejectedRow } from "../reply-schema";
 import type { SourceRow } from "../sources/source-row";
+import { noteArrival } from "./arrivals";
 import { tally } from "./tally";
-import { subjectOf } from "./wording";
+import { storableMessage, subjectOf } from "./wording";
 import { writeProblemsSoon } from "./write-problems";
 
 /** Each row's service. A row that cannot be read is put down to the service of the others, if they have just one. */
@@ -37,6 +38,8 @@ export function noteProblems(
   const now = Date.now();
   const source = named ?? null;
   const services = servicesOf(sent, normaliser, defaults?.service || null);
+  const [first] = rejected;
+  if (first) noteArrival("rejected", storableMessage(first.message, "rejection", first.field));
   for (const { index, field, message } of rejected) {
     tally({ service: services[index] ?? null, source, kind: "rejection", field, message, count: 1 }, now);
   }
@@ -60,6 +63,7 @@ export async function notingRefusal<Result>(
     return await work();
   } catch (error) {
     if (isAppError(error) && error.status < 500) {
+      noteArrival("rejected", storableMessage(error.message, "refusal", null));
       tally({ service, source, kind: "refusal", field: null, message: error.message, count: 1 }, Date.now());
       await writeProblemsSoon();
     }

@@ -152,6 +152,8 @@ async function retire(session: Session, { naming, isTenant }: MentionSearch, ali
   await session.execute(sql`UPDATE api_keys SET revoked_at = now() WHERE tenant = ${alias} AND revoked_at IS NULL`);
   // Their keys repeat their messages.
   await session.execute(sql`DELETE FROM ingest_problems WHERE strpos(message, ${alias}) > 0`);
+  // A row's id or a cause may hold the name, and they matter only for moments.
+  await session.execute(sql`DELETE FROM arrivals`);
   for (const table of ["boards", "saved_views"])
     await session.execute(sql`UPDATE ${trusted(table)} SET shared = false WHERE tenant = ${alias}`);
   const isItsAlone = naming.dimensions.map((dimension) => {
