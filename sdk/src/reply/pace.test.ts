@@ -1,6 +1,8 @@
+import { serialize } from "node:v8";
 import { expect, test, vi } from "vitest";
 import { startHarness } from "../../testing/harness";
 import { chatChunk, sse } from "../../testing/scripts";
+import { Pace } from "./pace";
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const say = (content) => sse(chatChunk({ content }));
@@ -112,4 +114,18 @@ test("no pace is derived from a call whose every gap the reader hid", async () =
   const padded = sse({ ...chatChunk({ content: "a" }), padding: "x".repeat(70_000) });
   const row = await measure([[100, padded], ...times(3, [10, padded]), end(4)], readSlowly(200));
   expect(row).toMatchObject({ status: "ok", ttft_ms: 100, itl_ms: null, max_gap_ms: null, duration_ms: null });
+});
+
+test("a long stream's figures stay within 2% of the exact ones, in bounded memory", () => {
+  const gaps = Array.from({ length: 50_000 }, (_, n) => (n === 7 ? 900 : 5 + ((n * 7919) % 1000) / 25));
+  const pace = new Pace();
+  let at = 0;
+  for (const gap of [0, ...gaps]) {
+    pace.arrive({ at: (at += gap), wasReady: false, heldMs: 0 });
+    pace.add("word");
+  }
+  const { itl_ms, max_gap_ms } = pace.figures(0, undefined, undefined);
+  expect(Math.abs(itl_ms / gaps.toSorted((a, b) => a - b)[25_000] - 1)).toBeLessThan(0.02);
+  expect(max_gap_ms).toBeCloseTo(900);
+  expect(serialize(pace).length).toBeLessThan(20_000);
 });

@@ -22,6 +22,10 @@ const CHARACTERS_PER_TOKEN = 4;
 const LONGEST_TOKEN = 16;
 /** Reasoning with this many times more tokens than its text could hold was streamed as a summary. */
 const SUMMARY_RATIO = 3;
+/** Past this many, chunks of like pace are merged, so that a stream's memory does not grow with its length. */
+const EXACT_CHUNKS = 128;
+/** Paces within 2% of each other are alike. */
+const STEPS_PER_E = 50;
 
 /** Whether an arrival's time is the provider's doing, to within 10 ms or 2% of the time since `from`. */
 export const isTimed = ({ at, heldMs }: Arrival, from = at): boolean =>
@@ -42,6 +46,8 @@ export class Pace {
   /** How many completions share the stream. */
   completions = 1;
   private readonly chunks: Chunk[] = [];
+  private readonly merged = new Map<number, Required<Chunk>>();
+  private longestMergedGap?: number;
   private readonly total = { answer: 0, reasoning: 0 };
   private arrival: Arrival = { at: 0, wasReady: false, heldMs: 0 };
   private first?: Arrival;
@@ -65,7 +71,10 @@ export class Pace {
     if (typeof delta !== "string" || delta === "") return;
     const { arrival, last } = this;
     const gapMs = last && !this.wasHeld ? arrival.at - last.at : undefined;
-    if (this.hasWaited || this.wasHeld) this.chunks.push({ gapMs, answer: 0, reasoning: 0 });
+    if (this.hasWaited || this.wasHeld) {
+      if (this.chunks.length === EXACT_CHUNKS) this.mergeChunks();
+      this.chunks.push({ gapMs, answer: 0, reasoning: 0 });
+    }
     const chunk = this.chunks.at(-1)!;
     if (!this.hasWaited && chunk.gapMs !== undefined) chunk.gapMs += gapMs ?? 0;
     const tokens = estimateTokens(delta);
@@ -77,10 +86,25 @@ export class Pace {
     this.wasHeld = !isTimed(arrival);
   }
 
+  private mergeChunks(): void {
+    for (const { gapMs, answer, reasoning } of this.chunks.splice(0)) {
+      if (gapMs === undefined) continue;
+      this.longestMergedGap = Math.max(this.longestMergedGap ?? 0, gapMs);
+      const step = Math.round(Math.log(gapMs / (answer + reasoning)) * STEPS_PER_E);
+      // The final counts scale the two kinds apart, so they are merged apart.
+      const key = 2 * step + Number(reasoning > answer);
+      const alike = this.merged.get(key) ?? { gapMs: 0, answer: 0, reasoning: 0 };
+      alike.gapMs += gapMs;
+      alike.answer += answer;
+      alike.reasoning += reasoning;
+      this.merged.set(key, alike);
+    }
+  }
+
   /** `brokenAt` is given for a stream that did not end well, whose last silence is a stall too. */
   figures(sentAt: number, counts: Counts | undefined, brokenAt: Arrival | undefined): Row {
     const first = this.first ?? this.opening;
-    const gaps = this.chunks.flatMap(({ gapMs }) => gapMs ?? []);
+    const gaps = [this.longestMergedGap, ...this.chunks.map(({ gapMs }) => gapMs)].flatMap((gap) => gap ?? []);
     if (brokenAt && this.last && !this.wasHeld && isTimed(brokenAt)) gaps.push(brokenAt.at - this.last.at);
     return {
       ttft_ms: first && isTimed(first, sentAt) ? first.at - sentAt : undefined,
@@ -112,7 +136,7 @@ export class Pace {
   private medianTokenGap(counts: Counts | undefined): number | undefined {
     const scale = this.scales(counts);
     return weightedMedian(
-      this.chunks.flatMap(({ gapMs, answer, reasoning }) => {
+      [...this.merged.values(), ...this.chunks].flatMap(({ gapMs, answer, reasoning }) => {
         const tokens = (answer * scale.answer + reasoning * scale.reasoning) / this.completions;
         return gapMs === undefined || tokens === 0 ? [] : { value: gapMs / tokens, weight: tokens };
       }),
