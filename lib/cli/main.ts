@@ -1,11 +1,11 @@
 import { Command } from "commander";
-import { isAppError } from "@/lib/base/errors";
-import { SetupError } from "@/lib/base/setup-error";
 import { description, version } from "@/package.json";
 import { addBackupCommands } from "./backup/commands";
 import { addFileCommands } from "./files/commands";
 import { addMoveCommand } from "./move-command";
 import { addPeopleCommands } from "./people/commands";
+import { addProxyCommand } from "./proxy/command";
+import { runProgram } from "./run-program";
 import { serve } from "./serve";
 import { SETTINGS } from "./setting-table";
 import { type Flags, readSettings } from "./settings";
@@ -17,7 +17,7 @@ const ENVIRONMENT_HELP = SETTINGS.filter(({ flag }) => !flag)
   })
   .join("\n");
 
-export async function main(installation: Installation): Promise<never> {
+export function main(installation: Installation): Promise<never> {
   const program = new Command("tokenscope")
     .description(description)
     .version(version)
@@ -32,12 +32,6 @@ export async function main(installation: Installation): Promise<never> {
   addBackupCommands(program, installation);
   addMoveCommand(program, installation);
   addPeopleCommands(program, installation);
-
-  try {
-    await program.parseAsync();
-  } catch (error) {
-    console.error(error instanceof SetupError || isAppError(error) ? error.message : error);
-    process.exit(1);
-  }
-  process.exit();
+  addProxyCommand(program);
+  return runProgram(program);
 }

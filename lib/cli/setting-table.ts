@@ -11,7 +11,7 @@ interface Setting {
 export const SETTINGS: readonly Setting[] = [
   { variable: "PORT", flag: "--port <number>", default: "3000", description: "The port to listen on." },
   { variable: "HOST", flag: "--host <address>", default: "127.0.0.1", description: "The address to listen on. 0.0.0.0 accepts other machines." },
-  { variable: "TOKENSCOPE_DATA_DIR", flag: "--data-dir <folder>", default: "~/.tokenscope", description: "Where the embedded database lives." },
+  { variable: "TOKENSCOPE_DATA_DIR", flag: "--data-dir <folder>", default: "~/.tokenscope", description: "Where the embedded database and the proxy's spool live." },
   { variable: "DATABASE_URL", description: "A Postgres 15+ database to use instead of the embedded one." },
   { variable: "TOKENSCOPE_CLICKHOUSE_URL", description: "A ClickHouse 26.3+ to keep the rows in, as https://user:password@host:8443/database. Add ?cluster=NAME for a cluster." },
   { variable: "TOKENSCOPE_CLICKHOUSE_BACKLOG", default: "2000000", description: "How many rows may wait in Postgres for ClickHouse before senders get 503." },
@@ -32,5 +32,5 @@ export const SETTINGS: readonly Setting[] = [
   { variable: "TOKENSCOPE_AGENT_EMAILS", default: "false", description: "With true, a coding agent's user_id is its user's email address, where it sends one." },
   { variable: "TOKENSCOPE_JOIN_COMMITS", default: "true", description: "With false, each small post has its own commit, which is slower." },
   { variable: "TOKENSCOPE_BACKUP_PASSPHRASE", description: "Lets backup and restore carry alert destinations' secrets, encrypted." },
-  { variable: "TOKENSCOPE_URL", description: "The server that import and export talk to, if it is not at HOST and PORT." },
+  { variable: "TOKENSCOPE_URL", description: "The server that import and export talk to, if it is not at HOST and PORT, and that the proxy sends rows to." },
 ];

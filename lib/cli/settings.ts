@@ -30,14 +30,13 @@ export interface Settings {
 export function readSettings(flags: Flags, env: Record<string, string | undefined>): Settings {
   const host = (flags.host || env.HOST || "127.0.0.1").replace(/^\[(.*)\]$/, "$1");
   const publicUrl = env.TOKENSCOPE_PUBLIC_URL ? checkPublicUrl(env.TOKENSCOPE_PUBLIC_URL) : undefined;
-  const dataDir = flags.dataDir || env.TOKENSCOPE_DATA_DIR || "~/.tokenscope";
   const apiKey = checkKey(env.TOKENSCOPE_API_KEY || undefined);
   checkProxyHops(env.TOKENSCOPE_PROXY_HOPS);
   readOidcSettings(env);
   return {
     port: parsePort(flags.port ?? (env.PORT || "3000"), flags.port === undefined ? "PORT" : "--port"),
     host,
-    dataDir: path.resolve(dataDir.replace(/^~(?=$|\/)/, () => os.homedir())),
+    dataDir: readDataDir(flags, env),
     databaseUrl: env.DATABASE_URL || undefined,
     publicUrl,
     apiKey,
@@ -47,7 +46,12 @@ export function readSettings(flags: Flags, env: Record<string, string | undefine
   };
 }
 
-function parsePort(text: string, source: string): number {
+export function readDataDir({ dataDir }: Flags, env: Record<string, string | undefined>): string {
+  const folder = dataDir || env.TOKENSCOPE_DATA_DIR || "~/.tokenscope";
+  return path.resolve(folder.replace(/^~(?=$|\/)/, () => os.homedir()));
+}
+
+export function parsePort(text: string, source: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65_535) return Number(text);
   throw new SetupError(`${source} is ${JSON.stringify(text)}: use a whole number from 1 to 65535.`);
 }
@@ -64,7 +68,7 @@ function isLoopback(host: string): boolean {
   return host.toLowerCase() === "localhost" || host === "::1" || (net.isIPv4(host) && host.startsWith("127."));
 }
 
-function checkKey(key: string | undefined): string | undefined {
+export function checkKey(key: string | undefined): string | undefined {
   if (key === undefined || /^[!-~]+$/.test(key)) return key;
   throw new SetupError("TOKENSCOPE_API_KEY is sent in a header: use printable ASCII without spaces or line breaks.");
 }

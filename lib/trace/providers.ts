@@ -31,10 +31,13 @@ const PROVIDERS = spellings({
 /** The Vercel AI SDK names the API after the provider, as in `openai.chat`. */
 const API_SUFFIX = /\.(?:chat|responses|messages|completions?|embeddings?)$/;
 
+/** Undefined for a name that is not in the table. */
+export const knownProvider = (name: string): string | undefined => PROVIDERS.get(normalName(name));
+
 /** A provider's one spelling. A name that is not in the table is only lower-cased. */
 export function providerName(sent: string): string {
-  const known = PROVIDERS.get(normalName(sent));
+  const known = knownProvider(sent);
   if (known) return known;
   const name = sent.trim().toLowerCase();
-  return PROVIDERS.get(normalName(name.replace(API_SUFFIX, ""))) ?? name;
+  return knownProvider(name.replace(API_SUFFIX, "")) ?? name;
 }

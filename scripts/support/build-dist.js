@@ -26,5 +26,6 @@ export async function buildDist() {
   copyFollowingLinks(inRoot("public"), inRoot("dist/server/public"));
   // Next copies the checkout's .env files, whose secrets must not be packed.
   for (const name of [".env", ".env.production"]) fs.rmSync(inRoot("dist/server", name), { force: true });
-  await bundleCli(inRoot("dist/cli.js"));
+  await bundleCli("cli", inRoot("dist/cli.js"));
+  await bundleCli("proxy", inRoot("dist/proxy.js"));
 }

@@ -2,12 +2,14 @@ import fs from "node:fs";
 import { build } from "esbuild";
 import { inRoot } from "./root.js";
 
-/** @type {(outfile: string) => Promise<void>} */
-export async function bundleCli(outfile) {
+const ENTRIES = { cli: "lib/cli/main.ts", proxy: "lib/cli/proxy/main.ts" };
+
+/** @type {(program: keyof typeof ENTRIES, outfile: string) => Promise<void>} */
+export async function bundleCli(program, outfile) {
   // Commands at both ends of a pipe bundle at once, and neither may find the file half written.
   const draft = `${outfile}.${process.pid}`;
   await build({
-    entryPoints: [inRoot("lib/cli/main.ts")],
+    entryPoints: [inRoot(ENTRIES[program])],
     outfile: draft,
     bundle: true,
     platform: "node",

@@ -7,7 +7,7 @@ import { install, isInstalled, withPackages } from "./install.js";
 import { ROOT, inRoot } from "./root.js";
 
 const BUILD_SOURCES = [
-  ...["app", "components", "lib", "prisma", "public", "scripts", "instrumentation.ts", "proxy.ts"],
+  ...["app", "components", "lib", "prisma", "public", "scripts", "sdk/src", "instrumentation.ts", "proxy.ts"],
   ...["next.config.ts", "postcss.config.js", "tsconfig.json", "package.json", "package-lock.json"],
 ];
 // The SDK bundles a few of the server's readers.

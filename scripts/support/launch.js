@@ -5,11 +5,14 @@ import { isInstalled } from "./install.js";
 import { inRoot, ROOT } from "./root.js";
 import { stopWithNpm } from "./stop-with-npm.js";
 
+// The proxy has a bundle of its own, without the database, so that it starts quickly and stays small.
+const program = process.argv[2] === "proxy" ? "proxy" : "cli";
+
 /** @type {() => Promise<string>} */
 async function prepareDevelopmentCli() {
-  await ensureInstalled();
-  const cli = inRoot("node_modules/.cache/tokenscope/cli.mjs");
-  await (await import("./bundle-cli.js")).bundleCli(cli);
+  if (program === "cli" || !isInstalled()) await ensureInstalled();
+  const cli = inRoot(`node_modules/.cache/tokenscope/${program}.mjs`);
+  await (await import("./bundle-cli.js")).bundleCli(program, cli);
   return cli;
 }
 
@@ -19,14 +22,14 @@ async function prepareBuiltCli() {
   if (fs.existsSync(inRoot("next.config.ts"))) {
     // These need no web server, and one may be running from the build that a new one would replace.
     if (
-      ["import", "export", "backup", "restore", "move"].includes(process.argv[2] ?? "") &&
+      ["import", "export", "backup", "restore", "move", "proxy"].includes(process.argv[2] ?? "") &&
       isInstalled() &&
       !isBuilt()
     )
       return prepareDevelopmentCli();
     await ensureBuilt();
   }
-  return inRoot("dist/cli.js");
+  return inRoot(`dist/${program}.js`);
 }
 
 /** @type {(options: { dev: boolean }) => Promise<void>} */

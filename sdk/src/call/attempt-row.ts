@@ -5,7 +5,7 @@ import type { Row } from "../api";
 import { fields, known } from "../json";
 import { ignore } from "../problems";
 import { describeThrown, keptHeaders, redactError } from "../redact";
-import type { BodyReader } from "../reply/body-reader";
+import type { BodyReader, ResponseHead } from "../reply/body-reader";
 import { type Arrival, isTimed } from "../reply/pace";
 import { billedItems } from "./billed-items";
 import type { ModelRequest } from "./model-request";
@@ -13,7 +13,7 @@ import type { Ending } from "./relay";
 
 export interface Ended {
   request: ModelRequest;
-  response?: Response;
+  response?: ResponseHead;
   body?: BodyReader;
   sentAt: number;
   ending: Ending;

@@ -1,19 +1,19 @@
 import type { Row } from "../api";
 import { retryAfterMs } from "../delivery/post-batch";
 import { type Guard, ignore } from "../problems";
-import { BodyReader } from "../reply/body-reader";
+import { BodyReader, type ResponseHead } from "../reply/body-reader";
 import type { Arrival } from "../reply/pace";
 import type { Scope } from "../scopes";
 import type { UsageHider } from "../usage/usage-hider";
 import { afterCaller } from "../within";
 import { type Ended, attemptRow } from "./attempt-row";
-import type { Evidence } from "./evidence";
+import { Evidence } from "./evidence";
 import type { ModelRequest } from "./model-request";
 import { type Ending, Relay, type Watcher } from "./relay";
 import { relayedResponse } from "./relayed-response";
-import type { Identity, Retries } from "./retries";
+import { type Identity, Retries } from "./retries";
 
-interface Recorder {
+export interface Recorder {
   send: (row: Row) => void;
   guard: Guard;
   retries: Retries;
@@ -22,14 +22,16 @@ interface Recorder {
   closing: Set<Promise<void>>;
 }
 
+export function createRecorder(send: Recorder["send"], guard: Guard): Recorder {
+  return { send, guard, retries: new Retries(), evidence: new Evidence(), closing: new Set() };
+}
+
 const isTransient = (status: number): boolean => [408, 409, 429, 498].includes(status) || status >= 500;
 
 /** One request to a model, followed from its sending to its row. */
 export class Attempt implements Watcher {
-  private readonly timestamp = Date.now();
-  private readonly sentAt = performance.now();
   private identity!: Identity;
-  private response?: Response;
+  private response?: ResponseHead;
   private body?: BodyReader;
   private readonly unread: Array<[Uint8Array, Arrival]> = [];
   private hasEnded = false;
@@ -39,27 +41,35 @@ export class Attempt implements Watcher {
     private readonly request: ModelRequest,
     private readonly scope: Scope,
     private readonly recorder: Recorder,
+    private readonly timestamp = Date.now(),
+    private readonly sentAt = performance.now(),
   ) {
     this.onceRead(() => (this.identity = recorder.retries.identify(request, scope)));
   }
 
-  /** Returns the response that the caller is to have. */
-  watch(response: Response, hider?: UsageHider): Response {
+  /** `hasBody` says that its bytes will follow. */
+  answered(response: ResponseHead, hasBody: boolean): void {
     const { request, recorder } = this;
-    const { body, headers, status, ok } = (this.response = response);
+    const { headers, status, ok } = (this.response = response);
     // The retry may leave before this body has been read.
     if (!ok) {
       this.onceRead(() =>
         recorder.retries.failed(request, this.scope, this.identity, isTransient(status), retryAfterMs(headers)),
       );
     }
-    if (typeof body?.getReader !== "function" || body.locked) {
+    if (hasBody) this.body = new BodyReader(response, request.endpoint);
+  }
+
+  /** Returns the response that the caller is to have. */
+  watch(response: Response, hider?: UsageHider): Response {
+    const { body, ok } = response;
+    this.answered(response, typeof body?.getReader === "function" && !body.locked);
+    if (!body || !this.body) {
       this.end({ by: "provider" });
       return response;
     }
-    this.body = new BodyReader(response, request.endpoint);
     const isOnDemand = response.type === "default" && this.body.mayStream;
-    const source = { body, signal: request.signal, isError: !ok, isOnDemand, hider };
+    const source = { body, signal: this.request.signal, isError: !ok, isOnDemand, hider };
     return relayedResponse(response, hider !== undefined, () => new Relay(source, this));
   }
 

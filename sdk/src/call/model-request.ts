@@ -69,7 +69,7 @@ export class ModelRequest {
     else if (body == null && request && !request.bodyUsed) this.readLater(request.clone());
   }
 
-  private get isMultipart(): boolean {
+  get isMultipart(): boolean {
     return /^multipart\//i.test(this.headers.get("content-type") ?? "");
   }
 
@@ -93,6 +93,14 @@ export class ModelRequest {
   private readLater(source: { text(): Promise<string> }): void {
     const read = source.text().then((body) => this.take(body), ignore);
     this.reading = within(BODY_WAIT_MS, read).then(() => (this.reading = undefined));
+  }
+
+  /** For a body that is read elsewhere. The row waits for `json`, which must not reject. */
+  expect(json: Promise<string>): void {
+    this.reading = json.then((body) => {
+      this.body = body;
+      this.parsed = this.reading = undefined;
+    });
   }
 
   json(): Fields {

@@ -4,10 +4,8 @@ import type { Scopes } from "../scopes";
 import { UsageAsker } from "../usage/ask-for-usage";
 import { UsageHider } from "../usage/usage-hider";
 import { afterCaller } from "../within";
-import { Attempt } from "./attempt";
-import { Evidence } from "./evidence";
+import { Attempt, createRecorder } from "./attempt";
 import { ModelRequest } from "./model-request";
-import { Retries } from "./retries";
 
 interface Parts {
   inner: typeof fetch;
@@ -28,7 +26,7 @@ interface Answer {
 }
 
 export function createTracedFetch({ inner, scopes, send, guard }: Parts): TracedFetch {
-  const recorder = { send, guard, retries: new Retries(), evidence: new Evidence(), closing: new Set<Promise<void>>() };
+  const recorder = createRecorder(send, guard);
   const asker = new UsageAsker();
 
   async function call(request: ModelRequest, ...own: Parameters<typeof fetch>): Promise<Answer> {

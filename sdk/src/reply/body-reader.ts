@@ -9,6 +9,8 @@ import type { Arrival } from "./pace";
 import { Reply } from "./reply";
 import { WholeBody } from "./whole-body";
 
+export type ResponseHead = Pick<Response, "ok" | "status" | "headers">;
+
 /** Reads a response's body as it passes. Its first character decides the format, as gateways mislabel it. */
 export class BodyReader {
   readonly reply: Reply;
@@ -26,7 +28,7 @@ export class BodyReader {
   private feedText?: (piece: string) => void;
   private finish?: () => void;
 
-  constructor({ ok, headers }: Response, { streams, work }: Pick<Endpoint, "streams" | "work">) {
+  constructor({ ok, headers }: ResponseHead, { streams, work }: Pick<Endpoint, "streams" | "work">) {
     this.reply = new Reply(work);
     this.isStreamAddress = streams;
     this.isOk = ok;

@@ -8,7 +8,8 @@ import { withoutMember } from "./without-member";
 const PROVIDERS = new Set(["openai", "azure", "xai", "dashscope", "ollama", "vllm"]);
 const FIRST_AZURE_VERSION = "2024-09-01";
 const SIGNING_NAME = /signature|digest|md5|sha-?256|hmac|checksum/i;
-const REFUSAL = /stream_options|include_usage|extra (?:inputs|fields)/i;
+export const REFUSAL_STATUSES = [400, 422];
+export const REFUSAL = /stream_options|include_usage|extra (?:inputs|fields)/i;
 const REFUSAL_WAIT_MS = 1000;
 const MAX_REFUSERS = 1000;
 
@@ -60,17 +61,22 @@ export class UsageAsker {
     return isDocumented(request, declared) && request.areHeadersKnown && !isSigned(request);
   }
 
-  /** The call to make in place of the caller's, if there is one. */
-  rewrite(request: ModelRequest, call: Call): Call | undefined {
+  /** The body to send in place of the caller's, if there is one. */
+  bodyFor(request: ModelRequest): string | undefined {
     const json = askingBody(request);
     if (json === undefined || this.refusers.has(keyOf(request))) return undefined;
     // Bytes that are not UTF-8 would not come back from text.
-    if (typeof call[1]?.body !== "string" && json.includes("\uFFFD")) return undefined;
-    return withBody(call, request, json);
+    return typeof request.init?.body !== "string" && json.includes("\uFFFD") ? undefined : json;
+  }
+
+  /** The call to make in place of the caller's, if there is one. */
+  rewrite(request: ModelRequest, call: Call): Call | undefined {
+    const json = this.bodyFor(request);
+    return json === undefined ? undefined : withBody(call, request, json);
   }
 
   async isRefusal(response: Response): Promise<boolean> {
-    if (response.status !== 400 && response.status !== 422) return false;
+    if (!REFUSAL_STATUSES.includes(response.status)) return false;
     let body = "";
     const read = async (): Promise<string> => (body = await response.clone().text());
     await within(REFUSAL_WAIT_MS, read().catch(ignore));
