@@ -4,21 +4,36 @@ import { createWarningLog } from "@/lib/trace/warnings";
 import { commitWithSnapshots } from "./commit-snapshots";
 import { type IngestOptions, readIngestOptions } from "./ingest-options";
 import { ingestRows } from "./ingest-rows";
+import { unlessLogged } from "./litellm-overlap";
 import type { IngestReply } from "./reply-schema";
-import type { Layout } from "./sources/csv/layout";
+import { HEAD_LENGTH, type Layout } from "./sources/csv/layout";
 import { readCsvRows } from "./sources/csv/read-csv";
+import { checkPostedCells } from "./sources/csv/size-limits";
 import { decodeText } from "./sources/decode-text";
 import { detectCsv } from "./sources/detect-format";
 import type { CallFormat } from "./sources/exports/format";
-import { createFormatReader, recogniseFormat } from "./sources/exports/recognise";
+import { createFormatReader, ENVELOPES, FIRST_RECORDS, recogniseFormat } from "./sources/exports/recognise";
+import { createExportScanner } from "./sources/exports/records";
 import { bodyParamsSchema, type FileOptions } from "./sources/file-options";
 import { readJsonRows } from "./sources/json";
+import { envelopedList } from "./sources/json-document";
 import { refuseCostlyJson } from "./sources/json-size";
 import type { FileRow, SourceRow } from "./sources/source-row";
+import { tooManyRows } from "./sources/too-many-rows";
 
 export const MAX_BODY_BYTES = 32 * 1024 * 1024;
 export const MAX_BODY_ROWS = 50_000;
 const CELLS_PER_TURN = 10_000;
+
+function csvRecords(text: string, layout: Layout, most: number): FileRow[] {
+  const records: FileRow[] = [];
+  for (const record of createExportScanner(layout)(text, true)) if (records.push(record) === most) break;
+  return records;
+}
+
+/** The records of these rows, some of which may be pages such as `{"data": [...]}`. */
+const unwrapped = (rows: SourceRow[], envelopes: string[] = []): SourceRow[] =>
+  rows.flatMap((row) => ("value" in row && envelopedList(row.value, envelopes)?.map((value) => ({ value }))) || row);
 
 async function ingestCsv(
   text: string,
@@ -26,6 +41,11 @@ async function ingestCsv(
   file: FileOptions,
   options: IngestOptions,
 ): Promise<IngestReply> {
+  const format = recogniseFormat(csvRecords(text.slice(0, HEAD_LENGTH), layout, FIRST_RECORDS), file);
+  if (format) {
+    checkPostedCells(text, layout.delimiter);
+    return ingestExport(format, csvRecords(text, layout, MAX_BODY_ROWS + 1), { ...options, source: "csv" });
+  }
   const log = createWarningLog();
   const rows: FileRow[] = [];
   const rowsPerTurn = Math.ceil(CELLS_PER_TURN / layout.names.length);
@@ -46,6 +66,7 @@ async function ingestCsv(
 
 /** A rejection's index is that of the record, counting those that are no call. */
 async function ingestExport(format: CallFormat, records: SourceRow[], options: IngestOptions): Promise<IngestReply> {
+  if (records.length > MAX_BODY_ROWS) throw tooManyRows(MAX_BODY_ROWS);
   const log = createWarningLog();
   const read = createFormatReader(format, log.warn);
   const rows: SourceRow[] = [];
@@ -58,7 +79,7 @@ async function ingestExport(format: CallFormat, records: SourceRow[], options: I
       indexes.push(index);
     } else log.warn(`A record of ${format.name} that is no model call was skipped.`);
   }
-  const reply = await ingestRows(rows, options, commitWithSnapshots);
+  const reply = await ingestRows(rows, options, unlessLogged(commitWithSnapshots));
   return {
     ...reply,
     rejected: reply.rejected.map((rejection) => ({ ...rejection, index: indexes[rejection.index]! })),
@@ -68,8 +89,10 @@ async function ingestExport(format: CallFormat, records: SourceRow[], options: I
 
 function ingestJson(text: string, options: IngestOptions): Promise<IngestReply> {
   const rows = readJsonRows(text, MAX_BODY_ROWS);
-  const format = recogniseFormat(rows, options);
-  return format ? ingestExport(format, rows, options) : ingestRows(rows, options, commitWithSnapshots);
+  const format = recogniseFormat(unwrapped(rows.slice(0, FIRST_RECORDS), ENVELOPES), options);
+  return format
+    ? ingestExport(format, unwrapped(rows, format.envelopes), options)
+    : ingestRows(rows, options, commitWithSnapshots);
 }
 
 export async function ingestBody(body: Uint8Array, params: URLSearchParams): Promise<IngestReply> {

@@ -5,6 +5,8 @@ import { createScanner, type Cutter, MAX_ROW_LENGTH, search } from "./scanner";
 import type { FileRow } from "./source-row";
 
 const SPACE = /\s+/y;
+/** CloudWatch's export to S3 puts each event's time before it. */
+export const LOG_STAMP = /\d{4}-\d\d-\d\dT[\d:.]{8,18}Z (?=\{")/y;
 const SPACE_OR_COMMA = /[\s,]+/y;
 /** More text than the opening of a list is likely to need. */
 const LOOKAHEAD = 8192;
@@ -59,6 +61,8 @@ export function createJsonScanner(envelopes: string[] = []): (part: string, isLa
     }
     if (!list) {
       if (!isLast && text.length - at < LOOKAHEAD) return null;
+      const stamp = search(LOG_STAMP, text, at);
+      if (stamp) return { end: at + stamp[0].length };
       const opening = search(opensList, text, at);
       if (opening) {
         list = opening[1] ? "wrapped" : "bare";

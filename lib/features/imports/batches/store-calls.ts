@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { Caller } from "@/lib/base/access/caller";
 import { gate } from "@/lib/base/gate";
 import { DAY } from "@/lib/base/time-range";
+import { alreadyLogged } from "@/lib/ingest/litellm-overlap";
 import { alreadyReported } from "@/lib/ingest/reports/find-reports";
 import { settleReports } from "@/lib/ingest/reports/settle-reports";
 import { isOvertaken, type RowBatch, rows as store, UNCONFINED, type WriteOutcome } from "@/lib/rows";
@@ -70,8 +71,9 @@ async function knownRows(caller: Caller, calls: FileCall[]): Promise<KnownRow[]>
 export async function planChanges(caller: Caller, rows: StoredRow[], file: FileReading): Promise<Changes> {
   const { horizon } = await store.fence();
   const isKept = ({ timestamp }: StoredRow): boolean => timestamp >= horizon;
-  const reported = await alreadyReported(rows.filter(isKept));
-  const calls = rows.filter((row) => isKept(row) && !reported.has(row)).map((row) => ({ row, ids: idsOf(row, file) }));
+  const kept = rows.filter(isKept);
+  const reported = new Set([...(await alreadyReported(kept)), ...(await alreadyLogged(kept))]);
+  const calls = kept.filter((row) => !reported.has(row)).map((row) => ({ row, ids: idsOf(row, file) }));
   const known = await knownRows(caller, calls);
   const plan = planBatch(calls, known, file);
   let next = 0;

@@ -7,8 +7,8 @@ const RECORD_CALLS = "To see these calls, record them with the SDK or the proxy,
 
 const totals = (name: string, instead: string, isTotal: (record: ExportRecord) => boolean): RefusedFormat => ({
   name,
-  envelopes: ["data", "results"],
-  // A report's page that is read whole has its rows in a list.
+  envelopes: ["data"],
+  // A page that is read whole has its rows in a list.
   recognises: (record) => [record, ...[record.data, record.results].flat().slice(0, 2)].filter(isRecord).some(isTotal),
   refusal: `Its rows are totals for a period, not calls. ${instead}`,
 });
