@@ -1,15 +1,23 @@
 import { groupBy } from "@/lib/base/group-by";
+import { MINUTE } from "@/lib/base/time-range";
 import { RESEND_MS } from "@/lib/trace/identity";
-import type { Way } from "@/lib/trace/reports";
+import { CODEX_LOG, type Way, wayOf } from "@/lib/trace/reports";
 import type { StoredRow } from "@/lib/trace/row";
+import { isSnapshot } from "@/lib/trace/snapshots";
 
 /** How far apart in time two reports of a call may be, if no id ties them. */
 const NEAR_MS = 30_000;
+/** The same for a session log, which may note a call only when its tools have run. */
+export const LOGGED_WITHIN_MS = 10 * MINUTE;
 /** A report is compared with this many on each side of it in time, so that the work grows only as their number does. */
 const NEIGHBOURS = 50;
 
 /** The key of the metadata in which the row that counts names the report that it stands for. */
 export const markOf = (way: Way): string => `${way}_id`;
+
+/** Codex's logs put a sub-agent's calls in its parent's session, and its events in one of their own. */
+export const threadOf = ({ metadata, session_id }: StoredRow): string | null =>
+  metadata?.source === CODEX_LOG && metadata.thread_id ? String(metadata.thread_id) : session_id;
 
 const endOf = ({ timestamp, duration_ms }: StoredRow): number => timestamp + (duration_ms ?? 0);
 const gapBetween = (a: StoredRow, b: StoredRow): number => Math.max(a.timestamp - endOf(b), b.timestamp - endOf(a));
@@ -25,13 +33,14 @@ function areOneCall(kept: StoredRow, other: StoredRow): boolean {
   const [id, otherId] = [sharedIdOf(kept), sharedIdOf(other)];
   const haveIds = id !== undefined && otherId !== undefined;
   if (haveIds && id !== otherId) return false;
-  if (gapBetween(kept, other) > (haveIds ? RESEND_MS : NEAR_MS)) return false;
+  const near = wayOf(other) === "log" ? LOGGED_WITHIN_MS : NEAR_MS;
+  if (gapBetween(kept, other) > (haveIds ? RESEND_MS : near)) return false;
   if (kept.kind === "tool") return haveIds || kept.name === other.name;
   if ((kept.status === "ok") !== (other.status === "ok")) return false;
   if (kept.status !== "ok" || other.input_tokens === null) return haveIds || kept.model === other.model;
-  // Gateways repeat request ids, so the input must agree too. A session log's output may be that of the stream's start.
+  // Gateways repeat request ids, so the input must agree too. A snapshot's output may be that of the stream's start.
   const haveOneInput = kept.input_tokens === other.input_tokens || promptOf(kept) === other.input_tokens;
-  return haveOneInput && (haveIds || haveOneOutput(kept, other));
+  return haveOneInput && (haveIds || isSnapshot(other) || haveOneOutput(kept, other));
 }
 
 /** Finds the rows that have a row's kind and key, and lie around it in time. */
@@ -56,7 +65,7 @@ function neighboursBy(rows: StoredRow[], keyOf: (row: StoredRow) => unknown): (r
  */
 export function pairReports(counting: StoredRow[], others: StoredRow[], way: Way): Map<StoredRow, StoredRow> {
   const ofRequest = neighboursBy(counting, sharedIdOf);
-  const ofSession = neighboursBy(counting, ({ session_id }) => session_id);
+  const ofSession = neighboursBy(counting, threadOf);
   const distance = ([other, kept]: [StoredRow, StoredRow]): number => Math.abs(other.timestamp - kept.timestamp);
   const possible = others.flatMap((other) =>
     [...ofRequest(other), ...ofSession(other)]

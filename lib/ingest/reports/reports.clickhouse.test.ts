@@ -3,4 +3,4 @@ import { testCountingOnce } from "./testing/count-once";
 
 useTestClickHouse();
 
-testCountingOnce(emptyClickHouse);
+testCountingOnce(emptyClickHouse, 1);

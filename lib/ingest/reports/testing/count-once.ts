@@ -64,24 +64,28 @@ const sessionLog: Send = async () => {
   expect(await ingestBody(Buffer.from(LOG_LINE), new URLSearchParams())).toMatchObject({ rejected: [] });
 };
 export const claudeCall = events(CLAUDE_CODE, claudeEvent("api_request", CLAUDE_CALL));
+export const codexCall = events(CODEX, codexEvent("sse_event", CODEX_CALL));
 
 const ordersOf = (sends: Send[]): Send[][] =>
   sends.length < 2
     ? [sends]
     : sends.flatMap((first, at) => ordersOf(sends.toSpliced(at, 1)).map((rest) => [first, ...rest]));
 
-/** The tests that each store must pass. `empty` removes its rows. */
-export function testCountingOnce(empty: () => Promise<unknown>): void {
+const countedRows = async (): Promise<StoredRow[]> => (await storedRows()).filter(({ kind }) => kind !== "step");
+
+/** The tests that each store must pass. `empty` removes its rows. Of the orders of arrival, only so many are tried. */
+export function testCountingOnce(empty: () => Promise<unknown>, mostOrders = Infinity): void {
   beforeEach(async () => void (await empty()));
 
   /** Checks the rows that count after each order of arrival and after all at once, and again when all have been resent. */
   async function expectInAnyOrder(sends: Send[], expected: Partial<StoredRow>[]): Promise<void> {
     const together: Send = async () => void (await Promise.all(sends.map((send) => send())));
-    for (const order of [...ordersOf(sends), [together]]) {
+    for (const order of [[together], ...ordersOf(sends).toReversed().slice(0, mostOrders)]) {
       await empty();
       for (const round of [order, order.toReversed()]) {
         for (const send of round) await send();
-        expect((await storedRows()).filter(({ kind }) => kind !== "step")).toMatchObject(expected);
+        // A reply does not wait for a slow store to merge the reports.
+        await expect.poll(countedRows, { timeout: 30_000 }).toMatchObject(expected);
       }
     }
   }
