@@ -37,6 +37,6 @@ async function commitLastSnapshots({ rows, priceVersion }: RowBatch): Promise<Wr
 /** Commits rows of which some may be snapshots, from a session log whose agent may have reported the same calls itself. */
 export async function commitWithSnapshots(batch: RowBatch): Promise<WriteOutcome[]> {
   const outcomes = await commitLastSnapshots(batch);
-  await settleReports(batch.rows.filter(isSnapshot));
+  await settleReports(batch.rows);
   return outcomes;
 }

@@ -1,3 +1,4 @@
+import { CODEX_LOG } from "@/lib/trace/reports";
 import { isRecord, toNumber } from "@/lib/trace/values";
 import type { CallFormat, ExportRecord, RecordReader } from "./format";
 
@@ -71,6 +72,7 @@ function callOf(thread: Thread, id: unknown, timestamp: unknown, usage: ExportRe
     cache_write_tokens: usage.cache_write_input_tokens,
     output_tokens: usage.output_tokens,
     reasoning_tokens: usage.reasoning_output_tokens,
+    metadata: { source: CODEX_LOG, ...(session !== thread.meta.id && { thread_id: thread.meta.id }) },
   };
 }
 
