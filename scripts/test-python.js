@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 
 const python = process.env.TEST_PYTHON ?? "python3";
-const everything = ["--config", "pyproject.toml", ".", "../../examples/python"];
+const everything = ["--config", "pyproject.toml", ".", "../same-row", "../../bench", "../../examples/python"];
 const steps = [
   ["ruff", "check", ...everything],
   ["ruff", "format", "--check", ...everything],

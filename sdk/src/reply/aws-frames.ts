@@ -1,4 +1,4 @@
-import { type Fields, fields, parseJson, text } from "../json";
+import { type Fields, fields, known, parseJson, text } from "../json";
 
 // A frame is its length, its headers' length, a checksum, the headers, the payload and another checksum.
 const PRELUDE = 12;
@@ -29,7 +29,7 @@ function readFrame(frame: Uint8Array): Fields {
   const failure = headers.get(":exception-type") ?? headers.get(":error-code");
   if (failure) {
     const message = payload.message ?? payload.Message ?? headers.get(":error-message");
-    return { error: { type: failure, message, status_code: payload.originalStatusCode } };
+    return { error: known({ type: failure, message, status_code: payload.originalStatusCode }) };
   }
   // InvokeModel wraps the model's own events.
   const wrapped = text(payload.bytes);
