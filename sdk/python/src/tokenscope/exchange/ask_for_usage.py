@@ -12,6 +12,9 @@ _REFUSAL = re.compile(rb"stream_options|include_usage|extra (?:inputs|fields)", 
 _MAX_REFUSERS = 1000
 _JSON_TOKEN = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\],]')
 
+# Where providers put it: in the outermost object of a line, and last but for OpenAI's padding.
+_USUAL_NULL = re.compile(rb',"usage":null(?=(?:,"obfuscation":"\w*")?\}\r?\n)')
+
 
 def _without_member(source: bytes, quoted_key: bytes) -> bytes:
     """A valid JSON object's text without one of its own members, and otherwise the same to the byte."""
@@ -94,6 +97,10 @@ class UsageHider:
 
     def feed(self, chunk: bytes) -> bytes:
         """What the caller may have of the lines that this chunk completes, which may be nothing."""
+        if not self._unfinished and not self._was_dropped and chunk.endswith(b"\n"):
+            hidden = _USUAL_NULL.sub(b"", chunk)
+            if b'"usage"' not in hidden:
+                return hidden
         *lines, rest = chunk.split(b"\n")
         if lines and self._unfinished:
             lines[0] = b"".join(self._unfinished) + lines[0]

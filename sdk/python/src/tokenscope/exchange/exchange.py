@@ -10,6 +10,7 @@ from .model_request import ModelRequest
 from .redact import Redactor, describe_raised
 from .reply.body_reader import BodyReader
 from .reply.pace import Pace
+from .reply.server_events import TEXT_TO_END
 from .reply.usage import is_sound, output_counts
 from .response_headers import from_headers, has_request_id
 
@@ -17,8 +18,10 @@ Ending = Literal["provider", "caller"] | BaseException
 """The body ended, the caller closed it, or this was raised. CancelledError and KeyboardInterrupt are the caller's."""
 
 _TIMED_OUT = {"name": "TimeoutError", "message": "The client stopped waiting."}
+_LEFT_OUT = "The error was left out, because it may quote a request that could not be read."
 # A caller starts its timer just before it calls its client.
 _HEAD_START_MS = 50
+_BATCH = 64
 
 
 def _stated_timeout_ms(headers: dict[str, str]) -> float | None:
@@ -42,6 +45,8 @@ class Exchange:
         self._status = 0
         self._headers: dict[str, str] = {}
         self._body: BodyReader | None = None
+        self._before_text = b""
+        self._unpaced: list[tuple[bytes, float, float]] = []
         self._has_ended = False
         self.is_over = False
         """The stream's last event has come, so the attempt can be ended as the provider's."""
@@ -56,11 +61,27 @@ class Exchange:
 
     def feed(self, chunk: bytes, asked_at: float) -> None:
         """Takes a chunk that has just been read. `asked_at` is when that read began, which shows a slow caller."""
+        at, before = perf_counter(), self._before_text
+        # Nearly every chunk of a chat differs from the last only in its text. Such chunks are not parsed, and are
+        # paced in batches, as the client's own work between two of them leaves the processor's caches cold.
+        if before and chunk.startswith(before) and (rest := TEXT_TO_END.fullmatch(chunk, len(before))):
+            self._unpaced.append((rest[1], asked_at, at))
+            if len(self._unpaced) == _BATCH:
+                self._pace_texts()
+            return
         body = self._body
         if body and chunk and not self.is_over:
-            self._pace.arrive(asked_at, perf_counter())
+            self._pace_texts()
+            self._pace.arrive(asked_at, at)
             body.feed(chunk)
+            self._before_text = body.before_text
             self.is_over = body.reply.is_over or (body.reply.error is not None and body.ends_at_error)
+
+    def _pace_texts(self) -> None:
+        unpaced, self._unpaced = self._unpaced, []
+        for text, asked_at, at in unpaced:
+            self._pace.arrive(asked_at, at)
+            self._pace.add(text.decode("utf-8", "replace"))
 
     @property
     def is_complete(self) -> bool:
@@ -72,6 +93,7 @@ class Exchange:
         if self._has_ended:
             return None
         self._has_ended = True
+        self._pace_texts()
         # Some servers keep the connection open after the last event, and some clients stop reading at it.
         if self.is_over:
             ending = "provider"
@@ -85,10 +107,14 @@ class Exchange:
     def _outcome(self, ending: Ending) -> Row:
         """A failure gets its evidence and no status, from which Tokenscope tells a limit, a timeout and a break."""
         body, is_failure = self._body, isinstance(ending, Exception)
+        error = body and body.reply.error
+        # Only a request that has been read can be taken out of the provider's error. A limit's error quotes none.
+        if error is not None and not self._request.json and self._status != 429:
+            error = _LEFT_OUT
         if body and not body.is_ok:
-            return {"error": body.reply.error, "error_type": None if 400 <= self._status <= 599 else "other"}
-        if body and body.reply.error is not None:
-            return {"error": body.reply.error}
+            return {"error": error, "error_type": None if 400 <= self._status <= 599 else "other"}
+        if error is not None:
+            return {"error": error}
         if body and (body.reply.is_over or (body.reply.is_finished and not is_failure)):
             return {"status": "ok"}
         if isinstance(ending, Exception):

@@ -41,6 +41,10 @@ class BodyReader:
         """Nothing follows an exception in an AWS stream, and botocore raises it without closing the stream."""
         return isinstance(self._format, AwsFrames)
 
+    @property
+    def before_text(self) -> bytes:
+        return self._format.before_text if isinstance(self._format, ServerEvents) else b""
+
     def feed(self, chunk: bytes) -> None:
         if self._format:
             self._format.feed(chunk)

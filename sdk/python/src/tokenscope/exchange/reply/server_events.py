@@ -1,9 +1,14 @@
+import re
 from functools import partial
 
 from ..dialects import read_event
 from ..json_values import fields, parse_json
 from .json_objects import JsonObjects
 from .reply import Reply
+
+_TEXT_START = re.compile(rb'"delta": ?\{(?:"type": ?"text_delta", ?|"role": ?"assistant", ?)?"(?:content|text)": ?"')
+# Text with no escape, and then only what says nothing, to the end of the event.
+TEXT_TO_END = re.compile(rb'([^"\\\r\n]*)"[}\] ]*(?:, ?"(?:\w+": ?null|obfuscation": ?"\w*")[}\] ]*)*\r?\n\r?\n')
 
 
 class ServerEvents:
@@ -18,8 +23,21 @@ class ServerEvents:
         self._ended_in_return = False
         self._data: list[bytes] = []
         self._is_error = False
+        self.before_text = b""
+        """How the last chunk began, if it was an event of plain text. One that is alike says only its text."""
 
     def feed(self, piece: bytes) -> None:
+        is_between_events = not (self._unfinished or self._data or self._is_error)
+        self._read_lines(piece)
+        start = _TEXT_START.match(piece, piece.find(b'"delta":')) if is_between_events else None
+        is_plain = start and self._reply.speaker and TEXT_TO_END.fullmatch(piece, start.end())
+        self.before_text = piece[: start.end()] if start and is_plain else b""
+
+    def end(self) -> None:
+        """The last event may lack its blank line."""
+        self._read_lines(b"\n\n")
+
+    def _read_lines(self, piece: bytes) -> None:
         lines = (piece.removeprefix(b"\n") if self._ended_in_return else piece).splitlines()
         self._ended_in_return = piece.endswith(b"\r")
         rest = b"" if self._ended_in_return or piece.endswith(b"\n") else lines.pop()
@@ -30,10 +48,6 @@ class ServerEvents:
             self._unfinished.append(rest)
         for line in lines:
             self._read_line(line)
-
-    def end(self) -> None:
-        """The last event may lack its blank line."""
-        self.feed(b"\n\n")
 
     def _read_line(self, line: bytes) -> None:
         name, _, value = line.partition(b":")
