@@ -46,6 +46,7 @@ export function ConnectSteps({ connection, upload, onDemo }: Props): ReactNode {
   const fileDrop = useMay("ingest") && (
     <FileDrop
       pending={upload.isReading}
+      share={upload.readShare}
       onFile={(file) => {
         setWay(FILE);
         upload.choose(file);
