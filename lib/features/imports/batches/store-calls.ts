@@ -101,22 +101,23 @@ async function storePlanned(id: string, { seen, added, removed }: Changes, price
   await settleReports(own.filter(({ timestamp }) => timestamp > Date.now() - DAY));
 }
 
-/** A batch that was planned beside another would often be planned in vain. */
+/** A batch that has met another is planned again in its turn, or it might be planned in vain each time. */
 const oneAtATime = gate({ name: "import batches", room: 1 });
 
 /**
  * Stores the new calls among a file's rows, and removes those that they replace, all or none. The store refuses a plan
  * that another sender has outdated, and it is then made again.
  */
-export function storeCalls(
+export async function storeCalls(
   caller: Caller,
   id: string,
   file: FileReading,
   { rows, priceVersion }: RowBatch,
 ): Promise<Changes> {
+  const firstPlan = await planChanges(caller, rows, file);
   return oneAtATime(async () => {
     for (let plans = 1; ; plans++) {
-      const changes = await planChanges(caller, rows, file);
+      const changes = plans === 1 ? firstPlan : await planChanges(caller, rows, file);
       try {
         await storePlanned(id, changes, priceVersion);
         return changes;

@@ -6,11 +6,12 @@ import { requireMappedColumns } from "@/lib/ingest/sources/mapped-columns";
 import { normalName } from "@/lib/trace/normal-name";
 import { isRecord } from "@/lib/trace/values";
 import { createWarningLog, type WarningLog } from "@/lib/trace/warnings";
-import type { ImportedFile, ImportOptions } from "../schemas";
+import type { BatchReply, ImportedFile, ImportOptions } from "../schemas";
 import { createTally, type ImportReport, type LineRejection } from "./import-report";
 import { readFileRows } from "./inspect-file";
 import type { Upload } from "./inspect-upload";
 import { contentOf, createRowPreparer, type PreparedRow, rowOptions, sentFormat } from "./prepare-row";
+import { byCall, inBatches, type Rows, sendInOrder } from "./row-batches";
 import { createRowIds, FILE_LABEL, hashText } from "./row-ids";
 import { type BatchTarget, changeImport, type Connection, NO_ROWS, pathOf, sendBatch } from "./send-batch";
 
@@ -27,17 +28,12 @@ export interface ImportJob extends FileToRead {
   batchRows?: number;
 }
 
-type Rows = AsyncIterable<PreparedRow>;
-
 interface MadeIds {
   any: boolean;
   undated: boolean;
 }
 
-const BATCH_ROWS = 5000;
-const BATCH_LENGTH = 4 * 1024 * 1024;
 const MAX_KEYS = 2000;
-const MOST_HELD_ROWS = 250_000;
 const MATCHED_BY_CONTENT =
   "Rows without an id are duplicates if they match rows of an earlier import. If this file holds other attempts, import it with a metadata.file of its own.";
 const firstRowRejected = (line: number): string =>
@@ -129,21 +125,6 @@ async function* preparedRows({ upload, options }: FileToRead, log: WarningLog, m
   }
 }
 
-async function* inBatches(rows: Rows, batchRows: number): AsyncGenerator<PreparedRow[]> {
-  let batch: PreparedRow[] = [];
-  let length = 0;
-  for await (const row of rows) {
-    if (length >= BATCH_LENGTH || (batch.length >= batchRows && !shareId(batch.at(-1)!, row))) {
-      yield batch;
-      [batch, length] = [[], 0];
-    }
-    batch.push(row);
-    if ("json" in row) length += row.json.length;
-  }
-  yield batch;
-}
-
-/** Sends the batches one at a time and in order, so that the first of two rows with one id wins. */
 async function sendFile(
   job: ImportJob,
   target: BatchTarget,
@@ -163,16 +144,14 @@ async function sendFile(
     ];
   }
 
-  async function send(batch: PreparedRow[]): Promise<void> {
+  async function send(batch: PreparedRow[]): Promise<BatchReply> {
+    const texts = batch.flatMap((row) => ("json" in row ? row.json : []));
+    return texts.length > 0 ? sendBatch(target, texts) : NO_ROWS;
+  }
+
+  function take(batch: PreparedRow[], reply: BatchReply): void {
     firstLine ??= batch[0]?.line;
     const rows = batch.filter((row) => "json" in row);
-    const reply =
-      rows.length > 0
-        ? await sendBatch(
-            target,
-            rows.map(({ json }) => json),
-          )
-        : NO_ROWS;
     const refused = new Map(reply.rejected.map(({ index, field, message }) => [rows[index], { field, message }]));
     const rejections = batch.flatMap((row) => {
       if ("message" in row) return row;
@@ -183,34 +162,9 @@ async function sendFile(
     job.onBatch?.(tally.report(), rejections);
   }
 
-  // The next batch is read while this one is stored.
-  const batches = inBatches(arrange(preparedRows(job, log, madeIds)), job.batchRows ?? BATCH_ROWS);
-  for (let batch = await batches.next(); !batch.done;) {
-    const [sent, next] = [send(batch.value), batches.next()];
-    await Promise.allSettled([sent, next]);
-    await sent;
-    batch = await next;
-  }
+  await sendInOrder(inBatches(arrange(preparedRows(job, log, madeIds)), job.batchRows), send, take);
   tally.add(NO_ROWS, [], [...log.list(), ...doubts(tally.report())]);
   return tally.report();
-}
-
-/** A preview remembers nothing from one batch to the next, so the snapshots of one call are kept together. */
-const shareId = (a: PreparedRow, b: PreparedRow): boolean =>
-  "id" in a && "id" in b && a.id !== undefined && a.id === b.id;
-
-/** An export repeats a call far apart, as a resumed session does in another file. This puts the repeats side by side. */
-async function* byCall(rows: Rows): Rows {
-  let calls = new Map<unknown, PreparedRow[]>();
-  let held = 0;
-  for await (const row of rows) {
-    const id = ("id" in row && row.id) || row;
-    (calls.get(id) ?? calls.set(id, []).get(id)!).push(row);
-    if (++held % MOST_HELD_ROWS > 0) continue;
-    yield* [...calls.values()].flat();
-    calls = new Map();
-  }
-  yield* [...calls.values()].flat();
 }
 
 /** Reports what importing the file would do, and stores nothing. */
