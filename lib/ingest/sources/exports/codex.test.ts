@@ -49,6 +49,7 @@ test("a call has its turn's model, its session and its own counts, and nothing e
     cached_input_tokens: 600,
     output_tokens: 70,
     reasoning_tokens: 40,
+    metadata: { source: "codex-log" },
   });
   expect(second).toMatchObject({ model: "gpt-5", input_tokens: 1100 });
 });
