@@ -67,6 +67,10 @@ test.each([
   expect(new Set(rows.map((row) => row.id)).size).toBe(inputs.length);
 });
 
+test("totals that are no numbers reject their line, since they would give no id", () => {
+  expect(() => read(meta(0), count(1, NaN, 100))).toThrow();
+});
+
 test("a response with a line of its own has its id, and the totals after it add nothing", () => {
   const response = (second, response_id, input) =>
     line(second, "token_usage_record", { thread_id: PARENT, response_id, usage: usage(input) });

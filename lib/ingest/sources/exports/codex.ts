@@ -1,4 +1,5 @@
 import { CODEX_LOG } from "@/lib/trace/reports";
+import { Rejection } from "@/lib/trace/rejection";
 import { isRecord, toNumber } from "@/lib/trace/values";
 import type { CallFormat, ExportRecord, RecordReader } from "./format";
 
@@ -85,6 +86,7 @@ function riseOf(totals: ExportRecord, before: ExportRecord = {}): ExportRecord {
 function readTotals(thread: Thread, info: ExportRecord, timestamp: unknown): ExportRecord | null {
   const [before, totals] = [thread.totals, recordOf(info.total_token_usage)];
   if (!totals || (before && tokensOf(totals) === tokensOf(before))) return null;
+  if (!Number.isFinite(tokensOf(totals))) throw new Rejection(null, "The line's total_token_usage lacks a count.");
   const isRestart = before !== undefined && tokensOf(totals) < tokensOf(before);
   const usage = recordOf(info.last_token_usage) ?? riseOf(totals, isRestart ? undefined : before);
   const isCounted = thread.isInherited || thread.isItemised;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openRouter } from "./openrouter";
 import { NOON, openRouterLine, rowOf } from "./testing/records";
 
 const CALL = {
@@ -96,4 +97,10 @@ test.each([
   [{ created_at: undefined }, "The record has no created_at."],
 ])("%j is rejected", (fields, message) => {
   expect(() => rowOf(openRouterLine(fields), openRouterLine())).toThrow(message);
+});
+
+test("a count that a spreadsheet wrote as 12.000 is not taken for twelve", () => {
+  const read = (tokens_prompt) => openRouter.createReader(() => {})({ created_at: NOON, tokens_prompt });
+  expect(["12.001", "12,000", "12.0"].map((count) => read(count).input_tokens)).toEqual([12_001, 12_000, 12]);
+  expect(() => read("12.000")).toThrow();
 });

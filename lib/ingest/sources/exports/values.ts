@@ -45,7 +45,7 @@ export function hasValues(record: ExportRecord, ...names: (string | string[])[])
 export const textOf = (value: unknown): string | undefined =>
   (typeof value === "string" || typeof value === "number") && !isMissing(value) ? String(value) : undefined;
 
-function figureOf(value: unknown, field: string, pick: (...readings: number[]) => number): number | undefined {
+function figureOf(value: unknown, field: string, pick: (point: number, comma: number) => number): number | undefined {
   if (isMissing(value)) return undefined;
   const written = typeof value === "string" ? parseNumber(value.trim()) : null;
   if (written && ["", "$"].includes(written.unit)) {
@@ -59,7 +59,14 @@ function figureOf(value: unknown, field: string, pick: (...readings: number[]) =
 
 /** A count, or whole milliseconds, so `1.234` and `1,234` are over a thousand. */
 export const wholeOf = (value: unknown, field: string): number | undefined =>
-  figureOf(value, field, (...readings) => readings.find(Number.isInteger) ?? readings[0]!);
+  figureOf(value, field, (point, comma) => {
+    if (Number.isInteger(point) && point < comma)
+      throw new Rejection(
+        field,
+        `The record's value for ${field} may be ${point} or ${comma}. Import the original export.`,
+      );
+    return [point, comma].find(Number.isInteger) ?? point;
+  });
 
 /** One call's dollars or seconds, so `1.234` and `1,234` are under two. */
 export const fractionOf = (value: unknown, field: string): number | undefined => figureOf(value, field, Math.min);
