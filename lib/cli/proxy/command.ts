@@ -23,8 +23,7 @@ async function runProxy(flags: ProxyFlags): Promise<void> {
   const signalled = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
   const proxy = await startProxy(settings, log);
   log.info(`The proxy is at ${proxy.url} and sends rows to ${settings.dashboard.endpoint}`);
-  for (const { name, origin, basePath } of settings.upstreams.values())
-    log.info(`/${name} goes to ${origin}${basePath}`);
+  for (const { name, origin } of settings.upstreams.values()) log.info(`/${name} goes to ${origin}`);
 
   await signalled;
   log.info(`Stopping. Calls under way have ${settings.drainMs / 1000} s to end, or until Ctrl-C.`);
