@@ -2,27 +2,60 @@ import { inBatchesOf } from "@/lib/base/in-batches";
 import type { Condition } from "@/lib/query/filters";
 import { rows as store, STEP_ROWS, UNCONFINED } from "@/lib/rows";
 import { identityKey, RESEND_MS } from "@/lib/trace/identity";
-import { REPORT_SOURCES, type Way, wayOf } from "@/lib/trace/reports";
+import { REPORT_SOURCES, type Way, wayOf, WAYS } from "@/lib/trace/reports";
 import type { StoredRow } from "@/lib/trace/row";
-import { LOGGED_WITHIN_MS, pairReports, threadOf } from "./pair-reports";
+import { isUnplaced, LOGGED_WITHIN_MS, NEAR_MS, pairReports, threadOf } from "./pair-reports";
 
 const BY_TIME = { field: "timestamp", descending: false } as const;
-/** Each field that leads to a call's other reports, a row's value for it, and how far away in time they are looked for. */
-const LEADS = [
-  ["provider_request_id", (row: StoredRow): string | null => row.provider_request_id, RESEND_MS],
-  ["session_id", threadOf, LOGGED_WITHIN_MS],
-] as const;
+
+/** A way from a row to its call's other reports. */
+interface Lead {
+  /** The ways of the reports that it can find. */
+  ways: Way[];
+  leads(row: StoredRow): unknown;
+  conditions(rows: StoredRow[]): Condition[];
+  /** How far away in time they are looked for. */
+  margin: number;
+}
+
+const sharing = (
+  field: "provider_request_id" | "session_id" | "metadata.thread_id",
+  valueOf: (row: StoredRow) => string | null,
+): Pick<Lead, "leads" | "conditions"> => ({
+  leads: valueOf,
+  conditions: (rows) => [{ field, in: [...new Set(rows.map(valueOf))] }],
+});
+const hasOnlyCounts = (row: StoredRow): boolean => row.provider_request_id === null && row.input_tokens !== null;
+
+const LEADS: Lead[] = [
+  { ways: WAYS, ...sharing("provider_request_id", (row) => row.provider_request_id), margin: RESEND_MS },
+  { ways: WAYS, ...sharing("session_id", threadOf), margin: LOGGED_WITHIN_MS },
+  {
+    ways: ["log"],
+    ...sharing("metadata.thread_id", (row) => (hasOnlyCounts(row) ? threadOf(row) : null)),
+    margin: LOGGED_WITHIN_MS,
+  },
+  {
+    ways: ["span"],
+    leads: hasOnlyCounts,
+    conditions: () => [{ field: "session_id", in: [null] }],
+    margin: LOGGED_WITHIN_MS,
+  },
+  { ways: ["event", "span"], leads: isUnplaced, conditions: () => [], margin: NEAR_MS },
+  { ways: ["log"], leads: isUnplaced, conditions: () => [], margin: LOGGED_WITHIN_MS },
+];
 
 /** The stored reports of these ways that may be of the same calls as the rows. */
 export async function findReports(rows: StoredRow[], ways: Way[]): Promise<StoredRow[]> {
   const found = new Map<string, StoredRow>();
-  const isOfWays: Condition = { field: "metadata.source", in: ways.flatMap((way) => REPORT_SOURCES[way]) };
-  for (const [field, valueOf, margin] of LEADS) {
-    const leading = rows.filter(valueOf).sort((a, b) => a.timestamp - b.timestamp);
+  for (const { margin, ...lead } of LEADS) {
+    const sources = ways.flatMap((way) => (lead.ways.includes(way) ? REPORT_SOURCES[way] : []));
+    if (sources.length === 0) continue;
+    const leading = rows.filter(lead.leads).sort((a, b) => a.timestamp - b.timestamp);
     for (const some of inBatchesOf(STEP_ROWS, leading)) {
       const last = Math.max(...some.map(({ timestamp, duration_ms }) => timestamp + (duration_ms ?? 0)));
       const range = { from: some[0]!.timestamp - margin, to: Math.ceil(last) + margin };
-      const conditions = [{ field, in: [...new Set(some.map(valueOf))] }, isOfWays];
+      const conditions: Condition[] = [...lead.conditions(some), { field: "metadata.source", in: sources }];
       for await (const page of store.everyPage(UNCONFINED, { range, conditions, sort: BY_TIME, limit: STEP_ROWS })) {
         for (const row of page) if (wayOf(row)) found.set(identityKey(row), row);
       }

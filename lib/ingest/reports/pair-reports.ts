@@ -6,7 +6,7 @@ import type { StoredRow } from "@/lib/trace/row";
 import { isSnapshot } from "@/lib/trace/snapshots";
 
 /** How far apart in time two reports of a call may be, if no id ties them. */
-const NEAR_MS = 30_000;
+export const NEAR_MS = 30_000;
 /** The same for a session log, which may note a call only when its tools have run. */
 export const LOGGED_WITHIN_MS = 10 * MINUTE;
 /** A report is compared with this many on each side of it in time, so that the work grows only as their number does. */
@@ -18,6 +18,10 @@ export const markOf = (way: Way): string => `${way}_id`;
 /** Codex's logs put a sub-agent's calls in its parent's session, and its events in one of their own. */
 export const threadOf = ({ metadata, session_id }: StoredRow): string | null =>
   metadata?.source === CODEX_LOG && metadata.thread_id ? String(metadata.thread_id) : session_id;
+
+/** Codex's spans name neither a session nor a request, so only their counts and time tie them to another report. */
+export const isUnplaced = (row: StoredRow): boolean =>
+  wayOf(row) === "span" && row.session_id === null && row.provider_request_id === null && row.input_tokens !== null;
 
 const endOf = ({ timestamp, duration_ms }: StoredRow): number => timestamp + (duration_ms ?? 0);
 const gapBetween = (a: StoredRow, b: StoredRow): number => Math.max(a.timestamp - endOf(b), b.timestamp - endOf(a));
@@ -66,9 +70,11 @@ function neighboursBy(rows: StoredRow[], keyOf: (row: StoredRow) => unknown): (r
 export function pairReports(counting: StoredRow[], others: StoredRow[], way: Way): Map<StoredRow, StoredRow> {
   const ofRequest = neighboursBy(counting, sharedIdOf);
   const ofSession = neighboursBy(counting, threadOf);
+  const ofInput = neighboursBy(counting, ({ input_tokens }) => input_tokens);
+  const unplacedOfInput = neighboursBy(counting.filter(isUnplaced), ({ input_tokens }) => input_tokens);
   const distance = ([other, kept]: [StoredRow, StoredRow]): number => Math.abs(other.timestamp - kept.timestamp);
   const possible = others.flatMap((other) =>
-    [...ofRequest(other), ...ofSession(other)]
+    [...ofRequest(other), ...ofSession(other), ...(isUnplaced(other) ? ofInput : unplacedOfInput)(other)]
       .filter((kept) => areOneCall(kept, other))
       .map((kept): [StoredRow, StoredRow] => [other, kept]),
   );

@@ -97,7 +97,10 @@ export function testCountingOnce(empty: () => Promise<unknown>, mostOrders = Inf
     ));
 
   test("a span alone has the person and the team", () =>
-    expectInAnyOrder([spans(CLAUDE_CODE, claudeSpan({})), sessionLog], [{ user_id: "u-17", tenant: "platform" }]));
+    expectInAnyOrder(
+      [spans(CLAUDE_CODE, claudeSpan({})), sessionLog],
+      [{ user_id: "u-17", tenant: "platform", metadata: { user_id: "install-1" } }],
+    ));
 
   test("a failure and a tool count once", () => {
     const failure = { model: "claude-sonnet-4-5", status_code: 529, attempt: 3, "session.id": "s-1" };
@@ -133,13 +136,30 @@ export function testCountingOnce(empty: () => Promise<unknown>, mostOrders = Inf
     );
   });
 
-  test("Codex's spans do not count", () => {
-    const attributes = { "gen_ai.usage.input_tokens": 5000, "gen_ai.usage.output_tokens": 300 };
-    const calls = [START, START + 1].map((at) => codexEvent("sse_event", CODEX_CALL, at));
-    return expectInAnyOrder(
-      [events(CODEX, ...calls), spans(CODEX, { name: "handle_responses", attributes })],
-      [{ model: "gpt-5" }, { model: "gpt-5" }],
-    );
+  const codexSpan = (id: number, input: number): TestSpan => ({
+    id,
+    name: "handle_responses",
+    attributes: { "gen_ai.usage.input_tokens": input, "gen_ai.usage.output_tokens": 300 },
+  });
+
+  test("Codex's span counts unless an event has its counts", () =>
+    expectInAnyOrder(
+      [codexCall, spans(CODEX, codexSpan(1, 5000), codexSpan(2, 7000))],
+      [{ input_tokens: 7000 }, { input_tokens: 5000, model: "gpt-5" }],
+    ));
+
+  test("a call of Codex's sub-agent counts once, though its log and its event name different sessions", () => {
+    const line = (type: string, payload: object): string =>
+      JSON.stringify({ timestamp: new Date(START + 5000), type, payload });
+    const rollout = [
+      line("session_meta", { id: "s-1", session_id: "parent" }),
+      line("event_msg", {
+        type: "token_count",
+        info: { total_token_usage: { input_tokens: 5000, output_tokens: 300 } },
+      }),
+    ];
+    const log: Send = async () => void (await ingestBody(Buffer.from(rollout.join("\n")), new URLSearchParams()));
+    return expectInAnyOrder([codexCall, log], [{ input_tokens: 5000, user_id: "u-17" }]);
   });
 
   const details = (at: number): TestRecord => ({ eventName: DETAILS, attributes: GEN_AI_CALL, within: [1, 1], at });

@@ -1,6 +1,5 @@
 import type { Dialect } from "../dialect";
 import { claudeCode } from "./claude-code";
-import { codex } from "./codex";
 import { genAi } from "./gen-ai";
 import { genkit } from "./genkit";
 import { googleAdk } from "./google-adk";
@@ -24,7 +23,7 @@ import { vllm } from "./vllm";
 /** In order of precedence. The conventions come after the libraries that bend them, and before those that add to them. */
 // prettier-ignore
 export const DIALECTS: readonly Dialect[] = [
-  logfire, vercel, liteLlm, vllm, claudeCode, codex, googleAdk, strands, pipecat, springAi, genkit, openInference, langSmith,
+  logfire, vercel, liteLlm, vllm, claudeCode, googleAdk, strands, pipecat, springAi, genkit, openInference, langSmith,
   genAi,
   openLlmetry, openLit, langfuse, liveKit, mastra, microsoft, pydanticAi,
 ];

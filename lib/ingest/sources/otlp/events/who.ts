@@ -14,9 +14,11 @@ export const idAt = (item: Described, names: readonly string[]): string | undefi
 
 export const teamOf = (item: Described): string | undefined => idAt(item, TEAM);
 
+export const mayNamePerson = (id: unknown): boolean => settings.namesPeopleByEmail || !isMoreThanId(String(id));
+
 /** Agents send an email address unasked, so it takes a setting or `tokenscope.user_id` to store one. */
 export function personOf(item: Described, own: readonly string[]): string | undefined {
   const names = ["enduser.id", ...own];
   if (settings.namesPeopleByEmail) return idAt(item, ["tokenscope.user_id", "user.email", ...names]);
-  return idAt(item, ["tokenscope.user_id"]) ?? idsAt(item, names).find((id) => !isMoreThanId(id));
+  return idAt(item, ["tokenscope.user_id"]) ?? idsAt(item, names).find(mayNamePerson);
 }
