@@ -12,7 +12,7 @@ import { checkPostedCells } from "./sources/csv/size-limits";
 import { decodeText } from "./sources/decode-text";
 import { detectCsv } from "./sources/detect-format";
 import type { CallFormat } from "./sources/exports/format";
-import { createFormatReader, ENVELOPES, FIRST_RECORDS, recogniseFormat } from "./sources/exports/recognise";
+import { createFormatReader, ENVELOPES, FIRST_RECORDS, fitFormat, recogniseFormat } from "./sources/exports/recognise";
 import { createExportScanner } from "./sources/exports/records";
 import { bodyParamsSchema, type FileOptions } from "./sources/file-options";
 import { readJsonRows } from "./sources/json";
@@ -44,7 +44,7 @@ async function ingestCsv(
   const format = recogniseFormat(csvRecords(text.slice(0, HEAD_LENGTH), layout, FIRST_RECORDS), file);
   if (format) {
     checkPostedCells(text, layout.delimiter);
-    return ingestExport(format, csvRecords(text, layout, MAX_BODY_ROWS + 1), { ...options, source: "csv" });
+    return ingestExport(format, csvRecords(text, layout, MAX_BODY_ROWS + 1), { ...options, source: "csv" }, file);
   }
   const log = createWarningLog();
   const rows: FileRow[] = [];
@@ -65,10 +65,15 @@ async function ingestCsv(
 }
 
 /** A rejection's index is that of the record, counting those that are no call. */
-async function ingestExport(format: CallFormat, records: SourceRow[], options: IngestOptions): Promise<IngestReply> {
+async function ingestExport(
+  format: CallFormat,
+  records: SourceRow[],
+  options: IngestOptions,
+  file?: FileOptions,
+): Promise<IngestReply> {
   if (records.length > MAX_BODY_ROWS) throw tooManyRows(MAX_BODY_ROWS);
   const log = createWarningLog();
-  const read = createFormatReader(format, log.warn);
+  const read = createFormatReader(await fitFormat(format, [records]), log.warn, file);
   const rows: SourceRow[] = [];
   const indexes: number[] = [];
   for (const [index, record] of records.entries()) {

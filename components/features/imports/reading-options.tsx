@@ -83,7 +83,7 @@ export function ReadingOptions({ inspection, options, onChange, onEncoding }: Pr
             onChange={({ target }) => change({ timezone: target.value })}
           />
         </Labelled>
-        {inspection.table && !inspection.format && (
+        {inspection.table && (
           <>
             <Labelled label="Date order">
               <Select

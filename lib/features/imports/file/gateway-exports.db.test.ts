@@ -172,3 +172,39 @@ test.each([
   const { rows } = await ask(listTraces, { filters: JSON.stringify({ service }) });
   expect(rows).toMatchObject([{ id, input_tokens: 7, provider: null }]);
 });
+
+test.each([
+  [importText, false],
+  [importText, true],
+  [post, true],
+])(
+  "of Langfuse's nested generations the innermost counts, unless a tool lies between (%#)",
+  async (send, isReversed) => {
+    const userId = randomUUID();
+    const chain = (traceId, ...links) =>
+      links.map((fields, at) => {
+        const [id, parentObservationId] = [at, at - 1].map((place) => `${userId}-${traceId}-${place}`);
+        return langfuseObservation({ id, parentObservationId, traceId, userId, name: `${traceId}${at}`, ...fields });
+      });
+    const records = [
+      ...chain("wrapped", {}, { type: "SPAN" }, {}),
+      ...chain("tool", {}, { type: "TOOL" }, {}),
+      ...chain("uncounted", {}, { usageDetails: {} }),
+    ];
+    expect(await send(asLines(isReversed ? records.toReversed() : records))).toMatchObject({ accepted: 8 });
+    const counted = (await rowsOf({ user_id: userId })).filter(({ input_tokens }) => input_tokens !== null);
+    expect(counted.map(({ name }) => name).sort()).toEqual(["tool0", "tool2", "uncounted0", "wrapped2"]);
+  },
+);
+
+test("an export's dates and figures are read as the import says, and its ids as they are", async () => {
+  const service = randomUUID();
+  const line = openRouterLine({ created_at: "01/06/2025 12:00:00", generation_time_ms: "1.500", user: "1.2.25" });
+  const options = { defaults: { service }, date_order: "dmy", decimal: "point" } as const;
+  await importText(
+    asCsv([{ ...line, generation_id: service, streamed: "false", time_to_first_token_ms: "" }]),
+    options,
+  );
+  const timestamp = new Date(NOON).toISOString();
+  expect(await rowsOf({ service })).toMatchObject([{ timestamp, duration_ms: 1.5, user_id: "1.2.25" }]);
+});

@@ -9,7 +9,13 @@ import { addEvidence, blankEvidence } from "@/lib/ingest/sources/csv/survey";
 import { createDecoder } from "@/lib/ingest/sources/decode-text";
 import { detectCsv } from "@/lib/ingest/sources/detect-format";
 import type { CallFormat } from "@/lib/ingest/sources/exports/format";
-import { createFormatReader, ENVELOPES, FIRST_RECORDS, recogniseFormat } from "@/lib/ingest/sources/exports/recognise";
+import {
+  createFormatReader,
+  ENVELOPES,
+  FIRST_RECORDS,
+  fitFormat,
+  recogniseFormat,
+} from "@/lib/ingest/sources/exports/recognise";
 import { createExportScanner } from "@/lib/ingest/sources/exports/records";
 import type { FileOptions } from "@/lib/ingest/sources/file-options";
 import type { FileRow } from "@/lib/ingest/sources/source-row";
@@ -98,6 +104,15 @@ async function firstRecords(parts: TextParts, layout: Layout | null): Promise<Fi
   return records;
 }
 
+async function* allRecords(
+  parts: TextParts,
+  layout: Layout | null,
+  { envelopes }: CallFormat,
+): AsyncIterable<Iterable<FileRow>> {
+  const scan = createExportScanner(layout, envelopes);
+  for await (const part of parts) yield scan(...part);
+}
+
 async function survey(parts: TextParts, layout: Layout): Promise<CsvShape> {
   const evidence = layout.names.map(blankEvidence);
   const scan = createDataScanner(layout);
@@ -113,7 +128,8 @@ export async function inspectFile(open: OpenFile, options: FileOptions): Promise
   const { encoding } = new TextDecoder(options.encoding);
   const found = await readThrough(open, encoding);
   const layout = detectCsv(found.head, options);
-  const format = recogniseFormat(await firstRecords(textParts(open, encoding), layout), options);
+  const recognised = recogniseFormat(await firstRecords(textParts(open, encoding), layout), options);
+  const format = recognised && (await fitFormat(recognised, allRecords(textParts(open, encoding), layout, recognised)));
   // A format knows how its own columns are written.
   const table = layout && (format ? { layout, evidence: [] } : await survey(textParts(open, encoding), layout));
   return { ...found, encoding, table, format };
@@ -126,7 +142,7 @@ export function createRowScanner(
 ): RowScanner {
   if (table && !format) return createCsvScanner(table, options, log);
   const scan = createExportScanner(table?.layout ?? null, format?.envelopes);
-  const read = format && createFormatReader(format, log.warn);
+  const read = format && createFormatReader(format, log.warn, table ? options : {});
   return function* (part, isLast) {
     for (const record of scan(part, isLast)) {
       log.nextRow();

@@ -92,7 +92,8 @@ export async function createPreview(
   first: Inspection,
   files: InspectedFile[],
 ): Promise<(options: ImportOptions, now: number) => PreviewRow[]> {
-  const calls = first.format && (await firstCalls(files));
+  // The options can change how a table's cells are read.
+  const calls = first.format && !first.table ? await firstCalls(files) : null;
   return (options, now) => {
     const log = createWarningLog();
     const remaining = rowOptions(sentFormat(first), options);

@@ -22,6 +22,8 @@ interface Recognisable {
 export interface CallFormat extends Recognisable {
   /** Called once for each reading of a file, whose records it is then given in order. */
   createReader(warn: Warn): RecordReader;
+  /** For a format in which what a record means can depend on a later one. Its reader knows all that were added. */
+  createSurvey?(): { add(record: ExportRecord): void; createReader(warn: Warn): RecordReader };
 }
 
 /** A file that is known not to hold calls. */

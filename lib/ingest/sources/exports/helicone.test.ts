@@ -106,3 +106,8 @@ test.each([
 test("a request that is still pending is skipped", () => {
   expect(rowOf(heliconeRequest({ response_status: -2 }))).toBeNull();
 });
+
+test("a session that is an email address is no trace either", () => {
+  const request_properties = { "Helicone-Session-Id": "someone@example.com" };
+  expect(rowOf(heliconeRequest({ request_properties }))).toMatchObject({ session_id: null, trace_id: null });
+});

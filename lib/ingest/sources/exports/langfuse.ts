@@ -1,3 +1,4 @@
+import { Rejection } from "@/lib/trace/rejection";
 import type { Kind } from "@/lib/trace/row";
 import { parseIfJson, toNumber } from "@/lib/trace/values";
 import type { Warn } from "@/lib/trace/warnings";
@@ -22,6 +23,7 @@ import {
   timeOf,
   wholeOf,
 } from "./values";
+import { createWrapperFinder } from "./wrappers";
 
 /** Any other type, such as SPAN or AGENT, is a step: what it may total is on the generations below it. */
 const KINDS = new Map<unknown, Kind>([
@@ -120,10 +122,16 @@ function readCall(get: Lookup, ttft: number | undefined, failed: boolean): Row {
   };
 }
 
-function readObservation(record: ExportRecord, warn: Warn): Row | null {
+/** An observation's id need only be unique in its trace. */
+function keyOf(get: Lookup, name: string): string | undefined {
+  const id = textOf(get(name));
+  return id && `${textOf(get("traceId"))} ${id}`;
+}
+
+function readObservation(record: ExportRecord, warn: Warn, wrappers?: ReadonlySet<string>): Row | null {
   const get = lookupUnquoted(record);
   if (get("type") === "EVENT") return null;
-  const kind = KINDS.get(get("type")) ?? "step";
+  const kind = wrappers?.has(keyOf(get, "id") ?? "") ? "step" : (KINDS.get(get("type")) ?? "step");
   const timestamp = startOf(get("startTime"), "startTime");
   const { duration_ms, ttft_ms } = readTiming(get, timestamp);
   const failed = get("level") === "ERROR";
@@ -151,6 +159,30 @@ function readObservation(record: ExportRecord, warn: Warn): Row | null {
   );
 }
 
+function hasCounts(get: Lookup): boolean {
+  try {
+    return Object.values(usageOf(get)).some(Boolean);
+  } catch (error) {
+    // The record is rejected when it is read.
+    if (error instanceof Rejection) return false;
+    throw error;
+  }
+}
+
+/** Two integrations often report one call, one generation inside the other. As with spans, the innermost counts. */
+const createSurvey: CallFormat["createSurvey"] = () => {
+  const { add, wrappers } = createWrapperFinder();
+  return {
+    add(record) {
+      const get = lookupUnquoted(record);
+      const [id, kind = "step"] = [keyOf(get, "id"), KINDS.get(get("type"))];
+      const isCounted = get("type") === "GENERATION" && hasCounts(get);
+      if (id) add(id, keyOf(get, "parentObservationId"), kind, isCounted);
+    },
+    createReader: (warn) => (record) => readObservation(record, warn, wrappers),
+  };
+};
+
 function recognises(record: ExportRecord): boolean {
   if (!hasValues(record, "id", "traceId", "startTime")) return false;
   const get = lookupUnquoted(record);
@@ -163,6 +195,7 @@ export const langfuse: CallFormat = {
   envelopes: ["data"],
   recognises,
   createReader: (warn) => (record) => readObservation(record, warn),
+  createSurvey,
 };
 
 export const langfuseTraces: RefusedFormat = {

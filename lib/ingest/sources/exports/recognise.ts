@@ -3,10 +3,11 @@ import { normalName } from "@/lib/trace/normal-name";
 import { Rejection } from "@/lib/trace/rejection";
 import { isRecord } from "@/lib/trace/values";
 import type { Warn } from "@/lib/trace/warnings";
-import type { FileOptions } from "../file-options";
+import type { FileFormat, FileOptions } from "../file-options";
 import type { SourceRow } from "../source-row";
 import { SOURCE_FORMATS } from "./all";
 import type { CallFormat } from "./format";
+import { respelled } from "./values";
 
 /** How many of a file's records decide its format. */
 export const FIRST_RECORDS = 20;
@@ -27,17 +28,33 @@ export function recogniseFormat(rows: SourceRow[], { renames = [] }: FileOptions
   return renames.some(([from]) => columns.has(normalName(from))) ? null : format;
 }
 
-/** Turns one file's records into rows, or null for those that are no call. */
-export function createFormatReader(format: CallFormat, warn: Warn): (record: SourceRow) => SourceRow | null {
+/** Turns one file's records into rows, or null for those that are no call. `written` is for CSV alone. */
+export function createFormatReader(
+  format: CallFormat,
+  warn: Warn,
+  written: FileFormat = {},
+): (record: SourceRow) => SourceRow | null {
   const read = format.createReader(warn);
   return (record) => {
     if (!("value" in record && isRecord(record.value))) return record;
     try {
-      const value = read(record.value);
+      const value = read(respelled(record.value, written));
       return value && { value };
     } catch (error) {
       if (error instanceof Rejection) return { problem: error.message, field: error.field ?? undefined };
       throw error;
     }
   };
+}
+
+/** The format as it reads the file that has these records. They are read only if it has to see them all first. */
+export async function fitFormat(
+  format: CallFormat,
+  parts: AsyncIterable<Iterable<SourceRow>> | Iterable<SourceRow>[],
+): Promise<CallFormat> {
+  const survey = format.createSurvey?.();
+  if (!survey) return format;
+  for await (const rows of parts)
+    for (const row of rows) if ("value" in row && isRecord(row.value)) survey.add(row.value);
+  return { ...format, createReader: survey.createReader };
 }

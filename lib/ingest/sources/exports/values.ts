@@ -7,9 +7,10 @@ import { readTimestamp } from "@/lib/trace/timestamp";
 import { asId, idIn, isMoreThanId, isPersonalField, PERSONAL_FIELDS } from "@/lib/trace/user-and-session";
 import { isBlank, isRecord, NO_VALUE, parseIfJson, readBoolean, toNumber } from "@/lib/trace/values";
 import type { Warn } from "@/lib/trace/warnings";
-import { fromSerial } from "../csv/dates";
+import { fromSerial, orderShown, parseYearLast, yearFirst } from "../csv/dates";
 import { markShown, parseNumber } from "../csv/numbers";
 import { localBoolean } from "../csv/read-cell";
+import type { FileFormat } from "../file-options";
 import type { ExportRecord } from "./format";
 
 export type Row = Record<string, unknown>;
@@ -17,9 +18,25 @@ export type Row = Record<string, unknown>;
 export type Lookup = (...names: string[]) => unknown;
 
 const ADDRESS = /[^\s@]@[^\s@]+\.\p{L}{2}|^(?:\d{1,3}\.){3}\d{1,3}(?::\d+)?$|^(?=.*::|(?:.*:){7})[\da-f:.]+$/iu;
+const TIME_COLUMN = /(?:time|timestamp|created.?at)$/i;
+const FIGURE_COLUMN = /cost|spend|usage|token|latency|(?:time|delay).?ms$/i;
 const LABEL_FIELDS = CONTEXT_FIELDS.filter((field) => !isPersonalField(field));
 
 const isMissing = (value: unknown): boolean => isBlank(value) || (typeof value === "string" && NO_VALUE.test(value));
+
+/** The record with its dates and figures as the sender says that they are written. An id or a version may look like either. */
+export function respelled(record: ExportRecord, { decimal, date_order }: FileFormat): ExportRecord {
+  if (!decimal && !date_order) return record;
+  function respell(name: string, cell: string): unknown {
+    const date = date_order && TIME_COLUMN.test(name) && parseYearLast(cell.trim());
+    if (date) return yearFirst(date, orderShown(date) ?? date_order);
+    const number = decimal && FIGURE_COLUMN.test(name) && parseNumber(cell.trim());
+    return number && ["", "$"].includes(number.unit) ? number[markShown(number) ?? decimal] : cell;
+  }
+  return Object.fromEntries(
+    Object.entries(record).map(([name, cell]) => [name, typeof cell === "string" ? respell(name, cell) : cell]),
+  );
+}
 
 export function objectIn(value: unknown): ExportRecord {
   const parsed = parseIfJson(value);
@@ -117,7 +134,7 @@ export function joinRow(warn: Warn, ...parts: Row[]): Row {
   }
   const isAddress = (value: unknown): boolean => typeof value === "string" && ADDRESS.test(value.slice(0, 1000));
   // A version such as 1.2.0.4 is no address.
-  for (const field of [...LABEL_FIELDS, "name"])
+  for (const field of [...LABEL_FIELDS, "name", "trace_id"])
     if (isAddress(row[field]) && /@/.test(String(row[field]))) delete row[field];
   const metadata = Object.entries(objectIn(row.metadata)).filter(([, value]) => value != null && !isAddress(value));
   if (metadata.length > 0) row.metadata = Object.fromEntries(metadata);

@@ -12,8 +12,19 @@ const WRAPPED_ID = /^litellm(?::([^;:]+);model,|.*;(?:llm_batch_id|response_id):
 export const shortId = (id: string): string =>
   id.length <= MAX_ID_LENGTH ? id : `${cut(id, 40)}-${bytesToHex(sha256(utf8ToBytes(id)))}`;
 
+/** Takes either alphabet and any length, which `atob` does not. The Import page runs this too, and has no `Buffer`. */
+function fromBase64(text: string): string {
+  const digits = text
+    .split("=", 1)[0]!
+    .replaceAll("-", "+")
+    .replaceAll("_", "/")
+    .replace(/[^A-Za-z\d+/]/g, "");
+  const bytes = atob(digits.length % 4 === 1 ? digits.slice(0, -1) : digits);
+  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+}
+
 export function providersOwnId(id: string): string {
-  const decoded = Buffer.from(id.slice(0, 2000).replace(/^(?:batch|resp)_/, ""), "base64").toString();
+  const decoded = fromBase64(id.slice(0, 2000).replace(/^(?:batch|resp)_/, ""));
   return shortId(WRAPPED_ID.exec(decoded)?.slice(1).find(Boolean) ?? id);
 }
 
