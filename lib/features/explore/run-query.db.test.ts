@@ -21,8 +21,9 @@ describe("metrics", () => {
   test("over no rows, counts and sums are 0 and the rest is unknown", async () => {
     const [row] = await testService().query({ metrics: METRIC_NAMES });
     for (const name of METRIC_NAMES) {
-      const { unit, formula } = METRICS[name];
-      const isSum = ["count", "tokens", "usd"].includes(unit) && !formula.distribution && !/_avg$|_per_/.test(name);
+      const { unit } = METRICS[name];
+      const isAmount = ["count", "tokens", "usd"].includes(unit) || name === "throttled_wait_ms";
+      const isSum = isAmount && !/_avg$|_p\d+$|_per_/.test(name);
       expect(row[name], name).toBe(isSum ? 0 : null);
     }
   });

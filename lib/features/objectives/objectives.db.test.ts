@@ -175,6 +175,12 @@ describe("its alert", () => {
     expect((await ask(listHistory, { rule_id: id })).events).toHaveLength(2);
   });
 
+  test("with few calls in the short span, the long one is diagnosed", async () => {
+    const slow = [0, 15, 30, 45].flatMap((minutes) => calls(NOON - minutes * MINUTE, 8, { slower: 8 }));
+    await service.post([...calls(NOON - 2 * HOUR, 100), ...slow]);
+    expect(await sentAt(NOON)).toMatchObject([{ data: { diagnosis: { cause: "first_token" } } }]);
+  });
+
   test("neither one bad call of a handful nor failed attempts that a retry made good fire it", async () => {
     const retried = calls(NOON, 8).flatMap((row, at) => [
       { ...row, id: `retried-${at}`, timestamp: row.timestamp - 100, http_status: 429 },

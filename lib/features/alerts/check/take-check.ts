@@ -101,7 +101,10 @@ async function withSendTimes(condition: AlertCondition, { window, readings }: Ru
   return { window, readings: dated };
 }
 
-/** Its figures are those of the long span. Its diagnosis begins with the short one, where the trouble is known to go on. */
+/** Fewer calls than this tell a diagnosis too little. */
+const FEWEST_TO_DIAGNOSE = 30;
+
+/** Its figures are those of the long span. Its diagnosis is of the short one, where the trouble is known to go on, if that has enough calls. */
 async function checkObjective(condition: ObjectiveCondition, now: number): Promise<RuleCheck> {
   const judging = { conditions: rowsOf(condition), good: condition.good };
   const spans = await rows.snapshot(UNCONFINED, ({ aggregate }) => countSpans(aggregate, judging, now));
@@ -109,13 +112,14 @@ async function checkObjective(condition: ObjectiveCondition, now: number): Promi
   const window = { from: now - BURN_SPANS[burn?.long ?? "1h"], to: now };
   if (!burn) return { window, readings: [] };
   const figuresOver = (span: BurnSpan): AlertFigures => ({ ...NO_FIGURES, sample: spans[span].good + spans[span].bad });
-  const short: RuleCheck = {
-    window: { from: now - BURN_SPANS[burn.short], to: now },
-    readings: [{ group: {}, figures: figuresOver(burn.short) }],
+  const span = figuresOver(burn.short).sample! < FEWEST_TO_DIAGNOSE ? burn.long : burn.short;
+  const diagnosed: RuleCheck = {
+    window: { from: now - BURN_SPANS[span], to: now },
+    readings: [{ group: {}, figures: figuresOver(span) }],
   };
-  const { readings } = judgeBurn(burn) === "breach" ? await withSendTimes(condition, short) : short;
+  const { readings } = judgeBurn(burn) === "breach" ? await withSendTimes(condition, diagnosed) : diagnosed;
   const figures = { ...figuresOver(burn.long), value: burn.long_rate, burn };
-  return { window, readings: [{ group: {}, figures, sent_from: readings[0]!.sent_from ?? short.window.from }] };
+  return { window, readings: [{ group: {}, figures, sent_from: readings[0]!.sent_from ?? diagnosed.window.from }] };
 }
 
 /**
