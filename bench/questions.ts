@@ -1,5 +1,7 @@
+import { withCompanions } from "@/components/charts/companions";
 import { DAY, HOUR, toIso } from "@/lib/base/time-range";
 import type { Diagnosis } from "@/lib/features/diagnosis/schemas";
+import type { RunPage } from "@/lib/features/runs/schemas";
 import type { Statement } from "@/lib/features/statements/schemas";
 import type { Query, QueryResult } from "@/lib/query/query";
 import type { Call } from "./instance";
@@ -32,8 +34,11 @@ const TIMED = "status IN ('ok', 'partial', 'cancelled') AND streaming IS NOT FAL
 const FAILED = "status IN ('error', 'rate_limited', 'timeout', 'partial')";
 const COST = "sum(cost_nanos) / 1e9 AS cost_usd";
 
-const percentile = (fractions: string, field: string): string =>
-  `percentile_disc(${fractions}) WITHIN GROUP (ORDER BY ${field}) FILTER (WHERE ${TIMED})`;
+/** Plain SQL may use what ingest noted of each call, which spares it a join of the attempts. */
+const CALL = "superseded IS NULL";
+
+const percentile = (fractions: string, field: string, among = TIMED): string =>
+  `percentile_disc(${fractions}) WITHIN GROUP (ORDER BY ${field}) FILTER (WHERE ${among})`;
 const P95 = `${percentile("0.95", "ttft_ms")} AS ttft_ms_p95`;
 
 const rowsIn = ({ from, to }: { from: string; to: string }): string =>
@@ -66,10 +71,15 @@ export const OVERVIEW: Question = {
     {
       interval: "6h",
       metrics: [
+        "calls",
+        "call_failure_rate",
+        "recovered_calls",
+        "call_ttft_ms_p50",
+        "call_ttft_ms_p95",
         "requests",
         "failure_rate",
+        "retries",
         "rate_limited",
-        "ttft_ms_p50",
         "ttft_ms_p95",
         "itl_ms_p50",
         "itl_ms_p95",
@@ -81,12 +91,16 @@ export const OVERVIEW: Question = {
     },
     (rows) => `
       SELECT extract(epoch FROM bucket)::bigint AS key, *,
-        ttft[1] AS ttft_ms_p50, ttft[2] AS ttft_ms_p95, itl[1] AS itl_ms_p50, itl[2] AS itl_ms_p95
+        call_ttft[1] AS call_ttft_ms_p50, call_ttft[2] AS call_ttft_ms_p95, itl[1] AS itl_ms_p50, itl[2] AS itl_ms_p95
       FROM (
         SELECT date_bin('6 hours', "timestamp", '2000-01-01T00:00:00Z') AS bucket, count(*) AS requests,
           count(*) FILTER (WHERE ${FAILED})::float8 / count(*) AS failure_rate,
-          count(*) FILTER (WHERE status = 'rate_limited') AS rate_limited,
-          ${percentile("ARRAY[0.5, 0.95]", "ttft_ms")} AS ttft, ${percentile("ARRAY[0.5, 0.95]", "itl_ms")} AS itl,
+          count(*) FILTER (WHERE retry_count > 0) AS retries, count(*) FILTER (WHERE status = 'rate_limited') AS rate_limited,
+          count(*) FILTER (WHERE ${CALL}) AS calls,
+          count(*) FILTER (WHERE ${CALL} AND ${FAILED})::float8 / count(*) FILTER (WHERE ${CALL}) AS call_failure_rate,
+          count(*) FILTER (WHERE ${CALL} AND status = 'ok' AND retry_count > 0) AS recovered_calls,
+          ${percentile("ARRAY[0.5, 0.95]", "ttft_ms + coalesce(waited_ms, 0)", `${CALL} AND ${TIMED}`)} AS call_ttft,
+          ${P95}, ${percentile("ARRAY[0.5, 0.95]", "itl_ms")} AS itl,
           sum(input_tokens) AS input_tokens, sum(output_tokens) AS output_tokens,
           sum(cached_input_tokens)::float8 / sum(input_tokens) AS cache_hit_ratio, ${COST}
         FROM ${rows} GROUP BY bucket
@@ -110,6 +124,53 @@ export const longPrompts = (tokens: number): Question =>
     { filters: { input_tokens: { gt: tokens } }, metrics: ["ttft_ms_p95"] },
     (rows) => `SELECT '' AS key, ${P95} FROM ${rows} AND input_tokens > ${tokens}`,
   );
+
+/** The Users page's table, with the figures that the page asks for beside its columns. */
+const TOP_USERS = thirtyDays(
+  "Top 20 users by cost",
+  {
+    group_by: ["user_id", "tenant"],
+    filters: { user_id: { not: [null] } },
+    metrics: withCompanions(["cost_usd", "calls", "failed_calls", "call_failure_rate"]),
+    order_by: "-cost_usd",
+    limit: 20,
+  },
+  (rows) => `SELECT user_id || ' ' || tenant AS key, *, failed_calls::float8 / calls AS call_failure_rate FROM (
+      SELECT user_id, tenant, count(*) AS requests, ${COST}, count(cost_nanos) AS cost_count,
+        count(*) FILTER (WHERE ${CALL}) AS calls, count(*) FILTER (WHERE ${CALL} AND ${FAILED}) AS failed_calls,
+        count(*) FILTER (WHERE cost_nanos IS NULL AND input_tokens > 0) AS unpriced_requests,
+        count(*) FILTER (WHERE output_tokens IS NULL AND status IN ('ok', 'partial', 'timeout', 'cancelled')) AS unmetered_requests
+      FROM ${rows} AND user_id IS NOT NULL GROUP BY user_id, tenant ORDER BY cost_usd DESC NULLS LAST LIMIT 20
+    ) AS users`,
+);
+
+function runsCall(range: { from: string; to: string }, filters = {}): Call {
+  const params = new URLSearchParams({ ...range, filters: JSON.stringify(filters), sort: "-cost_usd", limit: "20" });
+  return { method: "GET", path: `/api/v1/runs?${params}` };
+}
+
+/** The Runs page's list. A run counts whole at its earliest row, so plain SQL must add up the rows outside the range too. */
+const COSTLIEST_RUNS: Question = {
+  name: "The 20 costliest runs",
+  call: (now) => runsCall(last(SPAN, now)),
+  warmUp: (now) => runsCall(last(DAY, now), OTHER_ROWS),
+  answerOf: (reply) =>
+    new Map(
+      (JSON.parse(reply) as RunPage).rows.map(({ trace_id, cost_usd, turns, input_tokens, duration_ms }) => [
+        trace_id,
+        { cost_usd, turns, input_tokens, duration_ms },
+      ]),
+    ),
+  sql: (now) => `
+    SELECT trace_id AS key, ${COST}, count(DISTINCT id) AS turns, sum(input_tokens) AS input_tokens,
+      max(start_ms + duration_ms) - min(start_ms) AS duration_ms
+    FROM (
+      SELECT trace_id FROM traces WHERE trace_id IS NOT NULL GROUP BY trace_id
+      HAVING min("timestamp") >= '${toIso(now - SPAN)}' AND min("timestamp") < '${toIso(now)}'
+      ORDER BY sum(cost_nanos) DESC NULLS LAST LIMIT 20
+    ) AS costliest JOIN traces USING (trace_id), LATERAL (SELECT extract(epoch FROM "timestamp") * 1000 AS start_ms) AS times
+    GROUP BY trace_id`,
+};
 
 /** The calendar month that holds the most of the thirty days. */
 function fullestMonth(now: number): { from: string; to: string } {
@@ -184,6 +245,8 @@ export const QUESTIONS: Question[] = [
         count(*) FILTER (WHERE ${FAILED})::float8 / count(*) AS failure_rate, ${COST}
       FROM ${rows} GROUP BY region, release`,
   ),
+  TOP_USERS,
+  COSTLIEST_RUNS,
   STATEMENT,
   diagnosis("Diagnosing an hour", HOUR),
   diagnosis("Diagnosing a day", DAY),

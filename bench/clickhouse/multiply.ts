@@ -1,5 +1,5 @@
 // Posting a hundred million rows would take hours. So ClickHouse repeats some that were posted, and draws afresh whatever depends
-// on a row's place in the traffic or has many values: its time, ids, tenant, release and prompt version.
+// on a row's place in the traffic or has many values: its time, ids, tenant, user, release and prompt version.
 import { firstReaching } from "@/lib/base/first-reaching";
 import { DAY } from "@/lib/base/time-range";
 import { COLUMN_DEFINITIONS } from "@/lib/rows/clickhouse/table/columns";
@@ -48,6 +48,8 @@ function drawnColumns({ tenants }: TrafficShape): Record<string, string> {
     trace_id: hex("run", 32),
     provider_request_id: `concat('req_', ${hex("n", 24)})`,
     tenant: `concat('tenant-', toString(toUInt32(round(0.5 * exp2(${Math.log2(2 * tenants + 1)} * (${user} + 0.5) / ${USERS})))))`,
+    user_id: `concat('user-', toString(${user} + 1))`,
+    session_id: `concat('session-', toString(${user} + 1), '-', toString(intDiv(at, ${DAY})))`,
     release: "concat('1.', toString(toUInt8(days)), '.0')",
     prompt_version: `concat('v', toString(1 + toUInt8((days + weekday + run % 1000 / 1000) / ${VERSION_DAYS})))`,
     metadata: `mapFromArrays(mapKeys(metadata), arrayPushBack(labels, ${hex("n + 1", 12)}))`,

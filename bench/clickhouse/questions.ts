@@ -13,11 +13,13 @@ const OVERVIEW_RUNS = 21;
 const AFTER_POST_RUNS = 7;
 
 const FAILED = "status IN ('error', 'rate_limited', 'timeout', 'partial')";
+const TIMED = "status IN ('ok', 'partial', 'cancelled') AND coalesce(streaming, true)";
+const CALL = "superseded IS NULL";
 const COST = "sum(cost_nanos) / 1e9 AS cost_usd";
 
 /** ClickHouse's own sketch of the same kind and accuracy. */
-const percentiles = (fractions: string, field: string): string =>
-  `quantilesDDIf(0.01, ${fractions})(${field}, status IN ('ok', 'partial', 'cancelled') AND coalesce(streaming, true))`;
+const percentiles = (fractions: string, field: string, among = TIMED): string =>
+  `quantilesDDIf(0.01, ${fractions})(${field}, ${among})`;
 const P95 = `${percentiles("0.95", "ttft_ms")}[1] AS ttft_ms_p95`;
 
 // Both sides estimate, and they round the rank differently, which shows in a small group.
@@ -26,7 +28,10 @@ const TWO_SKETCHES_ERROR = (requests: number): number => 0.03 + (requests > 0 ? 
 const overviewSql = (rows: string): string => `
   SELECT intDiv(timestamp, 21600000) * 21600 AS key, count() AS requests,
     countIf(${FAILED}) / requests AS failure_rate, countIf(status = 'rate_limited') AS rate_limited,
-    (${percentiles("0.5, 0.95", "ttft_ms")} AS ttft)[1] AS ttft_ms_p50, ttft[2] AS ttft_ms_p95,
+    countIf(retry_count > 0) AS retries, countIf(${CALL}) AS calls, countIf(${CALL} AND ${FAILED}) / calls AS call_failure_rate,
+    countIf(${CALL} AND status = 'ok' AND retry_count > 0) AS recovered_calls, ${P95},
+    (${percentiles("0.5, 0.95", "ttft_ms + coalesce(waited_ms, 0)", `${CALL} AND ${TIMED}`)} AS call_ttft)[1] AS call_ttft_ms_p50,
+    call_ttft[2] AS call_ttft_ms_p95,
     (${percentiles("0.5, 0.95", "itl_ms")} AS itl)[1] AS itl_ms_p50, itl[2] AS itl_ms_p95,
     sum(t.input_tokens) AS input_tokens, sum(t.output_tokens) AS output_tokens,
     sum(cached_input_tokens) / sum(t.input_tokens) AS cache_hit_ratio, ${COST}
