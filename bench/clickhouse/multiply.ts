@@ -73,14 +73,14 @@ function daySql({ start, first, last }: Day, shape: TrafficShape, seedRows: numb
     FROM numbers(${copies}) AS copies CROSS JOIN seed LIMIT ${last - first}`;
 }
 
-/** Gives how many rows it has. */
+/** Gives how many rows it has. `FINAL` drops the old versions of attempts whose calls went on in a later post. */
 async function makeSeed(clickhouse: ClickHouse, posted: string): Promise<number> {
   await clickhouse.run(
     `
     CREATE OR REPLACE TABLE seed ENGINE = Memory AS
     SELECT *, rowNumberInAllBlocks() AS n, cityHash64(assumeNotNull(trace_id)) AS run, arrayPopBack(mapValues(metadata)) AS labels,
       (toUInt8(substring(CAST(route AS String), 8)) - 1) % ${VERSION_DAYS} AS weekday
-    FROM (SELECT * FROM ${posted} ORDER BY "timestamp" LIMIT ${MOST_SEED_ROWS})`,
+    FROM (SELECT * FROM ${posted} FINAL ORDER BY "timestamp" LIMIT ${MOST_SEED_ROWS})`,
     { max_threads: 1, max_block_size: "8192" },
   );
   return (await clickhouse.ask<{ rows: number }>("SELECT count() AS rows FROM seed"))[0]!.rows;
@@ -110,6 +110,10 @@ export async function loadDays(
 
 /** Has Postgres go by what the site's table holds, as if its ledger had long forgotten those rows. */
 export async function adoptRows(site: ServerSite): Promise<void> {
+  // A rebuild also checks every retried call, and would rewrite each copy's wait to suit its new times.
+  await site.postgres.query(`
+    CREATE FUNCTION skip_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+    CREATE TRIGGER no_sweep BEFORE INSERT ON call_sweep FOR EACH ROW EXECUTE FUNCTION skip_row()`);
   await site.instance.read({ method: "POST", path: "/api/v1/rollups/rebuild" });
   // A rebuild cannot know that the traffic has no tools.
   await site.postgres.query("UPDATE shipped_days SET has_tool_cost = false");

@@ -47,7 +47,9 @@ export async function openSite(
   await migrate(databaseUrl, "prisma/migrations");
   const settings = clickhouse && { TOKENSCOPE_CLICKHOUSE_URL: clickhouse.url };
   const site = new ServerSite(shape, databaseUrl, await connect(databaseUrl), settings);
-  await site.postgres.query("UPDATE row_store SET table_id = $1", [name]);
+  // Left to move its rows' home itself, it would draw a new table's name.
+  if (clickhouse)
+    await site.postgres.query("UPDATE row_store SET home = 'clickhouse', switches = 1, table_id = $1", [name]);
   await site.start();
   return site;
 }
