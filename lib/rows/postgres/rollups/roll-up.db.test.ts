@@ -6,7 +6,6 @@ import { useTestDatabase } from "@/lib/db/testing/database";
 import { rebuildRollups, rollupStatus } from "@/lib/features/status/endpoints";
 import { ingestRows } from "@/lib/ingest/ingest-rows";
 import { testService } from "@/lib/ingest/testing/post";
-import { METRIC_NAMES } from "@/lib/query/metrics";
 import { rows as store } from "@/lib/rows";
 import { BOUNDED_DIMENSIONS } from "@/lib/trace/dimensions";
 import { FIELDS } from "@/lib/trace/fields";
@@ -16,12 +15,12 @@ import { countPending } from "./pending";
 import { rebuildStep, startRebuild } from "./rebuild";
 import { addEarlyTotals, rollUpPending } from "./roll-up";
 import { expectAgreement } from "./testing/expect-agreement";
-import { DURATION, randomTraffic, START } from "./testing/random-traffic";
+import { DURATION, randomTraffic, ROLLED_UP_METRICS, START } from "./testing/random-traffic";
 
 useTestDatabase();
 
 const traffic = randomTraffic(9);
-const everything = { from: toIso(START), to: toIso(START + DURATION), metrics: METRIC_NAMES, group_by: ["kind"] };
+const everything = { from: toIso(START), to: toIso(START + DURATION), metrics: ROLLED_UP_METRICS, group_by: ["kind"] };
 const postTraffic = (label, count) =>
   ingestRows(Array.from({ length: count }, (_, n) => ({ value: traffic.row(`${label}-${n}`) })));
 const run = (statement) => prisma().$executeRawUnsafe(statement);
@@ -105,7 +104,7 @@ test("the largest legal rows roll up", async () => {
     accepted: 3,
   });
   expect(await rollUpPending()).toBe(3);
-  const metrics = METRIC_NAMES.filter((name) => !name.startsWith("itl_ms_p"));
+  const metrics = ROLLED_UP_METRICS.filter((name) => !name.startsWith("itl_ms_p"));
   const asked = {
     from: "2026-05-01",
     to: "2026-05-02",

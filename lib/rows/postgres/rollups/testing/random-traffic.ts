@@ -1,11 +1,17 @@
 import { DAY, HOUR, MINUTE, toIso } from "@/lib/base/time-range";
-import { METRIC_NAMES } from "@/lib/query/metrics";
+import { METRIC_NAMES, METRICS } from "@/lib/query/metrics";
 import type { Query } from "@/lib/query/query";
 import { COLUMN_DIMENSIONS } from "@/lib/trace/dimensions";
 
 /** Nine days around a change of clocks in New York. */
 export const START = Date.parse("2026-03-04T00:00:00Z");
 export const DURATION = 9 * DAY;
+
+/** A query that names any other reads the rows, and would leave the rollups untested. */
+export const ROLLED_UP_METRICS = METRIC_NAMES.filter((name) => {
+  const { distinct, withRuns } = METRICS[name].formula;
+  return !distinct && !withRuns;
+});
 
 const VALUES = {
   tenant: ["a", "b", "c", "d", null],
@@ -67,7 +73,7 @@ export function randomTraffic(seed: number): RandomTraffic {
         interval: pick([undefined, "1d", "6h", "1h", "15m", "1w", "hour_of_week"] as const),
         filters: Object.fromEntries(filtered),
         group_by: VARIED.filter(() => random() < 0.12),
-        metrics: METRIC_NAMES.filter((name) => name === "requests" || random() < 0.3),
+        metrics: ROLLED_UP_METRICS.filter((name) => name === "requests" || random() < 0.3),
         order_by: pick(["-requests", "cost_usd", "-input_tokens"]),
         limit: pick([100, 2, 1]),
       };
