@@ -4,7 +4,7 @@ import type { Job } from "@/lib/base/job";
 import { isClickHouseSet } from "@/lib/base/settings";
 import { rowsMoving } from "@/lib/db/database-error";
 import { callSettling, callSweeping, startCallSweep } from "./calls/settle-calls";
-import { withSettledCalls } from "./calls/settled-reads";
+import { withSettledCalls } from "./calls/with-settled-calls";
 import { readying } from "./clickhouse/open";
 import { clickHouseMaintenance, clickHouseStore } from "./clickhouse/store";
 import type { Confinement } from "./confinement";

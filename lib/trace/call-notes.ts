@@ -19,6 +19,12 @@ export const isRetried = ({ retry_count, superseded }: NotedRow): boolean => ret
 export const hasNotes = (row: NotedRow, notes: CallNotes): boolean =>
   CALL_NOTES.every((name) => row[name] === notes[name]);
 
+/** For a row that takes the place of a stored one. */
+export function withNotesOf<Row extends NotedRow>(stored: NotedRow, row: Row): Row {
+  const { superseded, waited_ms, was_throttled } = stored;
+  return hasNotes(row, stored) ? row : { ...row, superseded, waited_ms, was_throttled };
+}
+
 const lastOf = (attempts: NotedRow[]): number => attempts.reduce((last, row) => Math.max(last, row.retry_count), -1);
 
 /** Whether an attempt before the last is missing. */

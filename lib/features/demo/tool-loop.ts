@@ -85,7 +85,7 @@ export function toolLoop(first: DemoCall, start: number, random: Random, script 
       id: `call_${random.hex(20)}`,
       prefixTokens: call.prefixTokens + call.freshTokens,
       freshTokens: Math.ceil(random.logNormal(call.workload.freshTokens, 0.7)),
-      cacheHitChance: turn < script.cachedTurns ? call.cacheHitChance : 0,
+      cacheHitChance: turn < script.cachedTurns ? 1 : 0,
     };
   }
 

@@ -145,6 +145,13 @@ test("a list of the rows behind a figure is right at once", async () => {
   expect(await listed({ call_ttft_ms: { gt: 400 } })).toEqual(["a1"]);
 });
 
+test("a row that is put in the place of an attempt stays part of its call", async () => {
+  await service.post([attempt("a", 0, 0, THROTTLED), attempt("a", 1, 3000, OK)]);
+  const blank = { superseded: null, waited_ms: null, was_throttled: null };
+  await rows.change(await storedRows(), (row) => ({ ...row, ...blank, ttft_ms: 500 }));
+  expect(await total("calls", "call_ttft_ms_p50")).toEqual({ calls: 1, call_ttft_ms_p50: 3500 });
+});
+
 test("while notes cannot be written, calls are refused and attempts are still counted", async () => {
   await service.post(attempt("a", 0, 0, THROTTLED));
   await service.post(attempt("a", 1, 3000, OK));

@@ -1,8 +1,10 @@
 import type { Aggregation } from "@/lib/query/aggregation";
 import { CALL_FLAGS, isCallTime } from "@/lib/query/filters";
 import { MEASURES, sampleOf } from "@/lib/query/measures";
+import { withNotesOf } from "@/lib/trace/call-notes";
 import type { Counting } from "../reads";
 import type { RowStore, Snapshot } from "../row-store";
+import type { RowChange } from "../writes";
 import { settleCalls } from "./settle-calls";
 
 const isNoted = (field: string): boolean => isCallTime(field) || (CALL_FLAGS as readonly string[]).includes(field);
@@ -16,7 +18,7 @@ function needsNotes({ conditions, measures = [], distributions = [], by = [] }: 
   return [...conditions.map(({ field }) => field), ...filters.flatMap(Object.keys), ...keys].some(isNoted);
 }
 
-/** Makes a read of calls wait until they are settled, so that it is right at once after any write. */
+/** Makes a read of calls wait until they are settled, so that it is right at once after any write. Only settling alters notes. */
 export function withSettledCalls(store: RowStore): RowStore {
   async function settled<Asked extends Question>(question: Asked): Promise<Asked> {
     if (needsNotes(question)) await settleCalls(store);
@@ -36,6 +38,13 @@ export function withSettledCalls(store: RowStore): RowStore {
       return store.snapshot(confinement, (snapshot) =>
         work(settling.status === "fulfilled" ? snapshot : ofAttempts(snapshot, settling.reason)),
       );
+    },
+    change(identities, change, priceVersion) {
+      const keepingNotes: RowChange = (stored) => {
+        const next = change(stored);
+        return next && withNotesOf(stored, next);
+      };
+      return store.change(identities, keepingNotes, priceVersion);
     },
     list: async (confinement, request) => store.list(confinement, await settled(request)),
     async *everyPage(confinement, request) {
