@@ -26,7 +26,7 @@ export interface MetricTileProps {
   label?: string;
   filters?: Filters;
   /** A second figure that puts the first in proportion, and the words that follow it. */
-  beside?: { metric: MetricName; words: string };
+  beside?: { metric: MetricName; words: string; wordsForOne?: string };
 }
 
 /** One figure, with its change against the previous period and its shape over time. */
@@ -95,7 +95,7 @@ export function MetricTile({ metric, label = METRICS[metric].label, filters, bes
                 caveats="none"
                 className="font-medium text-ink-soft"
               />{" "}
-              {beside.words}
+              {(row[beside.metric] === 1 && beside.wordsForOne) || beside.words}
             </p>
           </div>
         )}

@@ -9,9 +9,13 @@ import { TimeSeriesPanel, type TimeSeriesPanelProps } from "@/components/panels/
 
 /** What users felt, each over what the provider saw. */
 const TILES: Required<Omit<MetricTileProps, "filters">>[] = [
-  { metric: "calls", label: "Calls", beside: { metric: "requests", words: "attempts" } },
+  { metric: "calls", label: "Calls", beside: { metric: "requests", words: "attempts", wordsForOne: "attempt" } },
   { metric: "call_failure_rate", label: "Failed in the end", beside: { metric: "failure_rate", words: "of attempts" } },
-  { metric: "recovered_calls", label: "Recovered calls", beside: { metric: "retries", words: "retries sent" } },
+  {
+    metric: "recovered_calls",
+    label: "Recovered calls",
+    beside: { metric: "retries", words: "retries sent", wordsForOne: "retry sent" },
+  },
   { metric: "call_ttft_ms_p95", label: "Call TTFT p95", beside: { metric: "ttft_ms_p95", words: "for an attempt" } },
   { metric: "cache_hit_ratio", label: "Cache-hit ratio", beside: { metric: "cache_savings_usd", words: "saved" } },
   { metric: "cost_usd", label: "Cost", beside: { metric: "cost_per_request_usd", words: "/ attempt" } },
