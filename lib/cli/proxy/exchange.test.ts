@@ -133,6 +133,14 @@ describe("labels", () => {
     expect(second!.metadata).toEqual({ a: "1", agent_id: "a-1", b: 2, plan: "pro" });
     expect(upstream.seen[1]!.headers).toMatchObject(agent);
   });
+
+  it("keep one tenant's request from being taken for the retry of another's", async () => {
+    const upstream = await startWitness((response) => response.writeHead(429).end("Slow down"));
+    const proxy = await startTestProxy({ openai: upstream.url });
+    for (const tenant of ["acme", "globex", "acme"])
+      await call(proxy, CHAT, { body: STREAMED, headers: { "x-tokenscope-tenant": tenant } });
+    expect((await proxy.rows()).map(({ retry_count }) => retry_count)).toEqual([0, 0, 1]);
+  });
 });
 
 describe("usage that the client did not ask for", () => {
@@ -237,6 +245,13 @@ describe("bytes", () => {
     response.end();
     expect((await buffer(await replying)).length).toBe(answered * 2 ** 20);
     expect(Math.max(sent, answered)).toBeLessThan(100);
+  });
+
+  it("that are not JSON pass, and an error that may quote them is left out", async () => {
+    const upstream = await startWitness((response, { body }) => response.writeHead(400).end(`Cannot parse ${body}`));
+    const proxy = await startTestProxy({ openai: upstream.url });
+    expect(String((await call(proxy, CHAT, { body: `prompt=${PROMPT}` })).body)).toContain(PROMPT);
+    expect(await proxy.rows()).toMatchObject([{ http_status: 400, error: expect.stringContaining("left out") }]);
   });
 
   it("of a request too large to read pass whole, and its error is left out", async () => {

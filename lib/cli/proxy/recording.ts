@@ -1,6 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Row } from "@/sdk/src/api";
 import { Attempt, type Recorder } from "@/sdk/src/call/attempt";
+import { ERROR_LEFT_OUT } from "@/sdk/src/call/attempt-row";
 import { ModelRequest } from "@/sdk/src/call/model-request";
 import type { Ending } from "@/sdk/src/call/relay";
 import { ignore } from "@/sdk/src/problems";
@@ -13,7 +14,6 @@ import type { Route } from "./upstreams";
 
 /** An upstream may answer before the request's body has all come. */
 const UPLOAD_WAIT_MS = 1000;
-const ERROR_LEFT_OUT = "The error was left out, because it may quote a request that the proxy could not read.";
 
 /** The request as the SDK would have seen it on its way to the upstream. Undefined if it runs no model. */
 export function readModelRequest(request: IncomingMessage, route: Route, body?: Buffer): ModelRequest | undefined {

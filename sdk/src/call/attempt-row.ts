@@ -2,7 +2,7 @@ import { findRequestId } from "@/lib/trace/headers";
 import type { Counts } from "@/lib/trace/usage/counts";
 import { readUsage } from "@/lib/trace/usage/read-usage";
 import type { Row } from "../api";
-import { fields, known } from "../json";
+import { fields, known, parseJson } from "../json";
 import { ignore } from "../problems";
 import { describeThrown, keptHeaders, redactError } from "../redact";
 import type { BodyReader, ResponseHead } from "../reply/body-reader";
@@ -21,6 +21,7 @@ export interface Ended {
   abort?: { reason: unknown };
 }
 
+export const ERROR_LEFT_OUT = "The error was left out, because it may quote a request that could not be read.";
 const TIMED_OUT = { name: "TimeoutError", message: "The client stopped waiting." };
 
 /** A failure gets its evidence and no status: Tokenscope tells a limit, a timeout and a partial reply from that. */
@@ -45,6 +46,13 @@ function outcome({ request, response, body, sentAt, ending, arrival, abort }: En
   if (!body) return { status: "ok" };
   if (body.isStream) return { error: "The stream ended before its final event.", error_type: "network" };
   return { error: "The reply is not complete JSON.", error_type: "other" };
+}
+
+/** Only a request that is JSON can be taken out of the provider's error. A limit's error quotes none. */
+function cleaned(error: unknown, { request, response, body }: Ended): unknown {
+  const mayQuote = body?.reply.error !== undefined && response?.status !== 429;
+  const isUnreadable = mayQuote && request.body !== "" && parseJson(request.body) === undefined;
+  return isUnreadable ? ERROR_LEFT_OUT : redactError(error, request.privateParts());
 }
 
 function countsOf(usage: object | undefined): Counts | undefined {
@@ -115,6 +123,6 @@ export function attemptRow(ended: Ended, context: Row): Row {
     timeout_ms: isMisleading ? undefined : timeoutMs,
     status,
     error_type,
-    error: error === undefined ? undefined : redactError(error, request.privateParts()),
+    error: error === undefined ? undefined : cleaned(error, ended),
   };
 }

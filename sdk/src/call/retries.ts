@@ -15,6 +15,7 @@ interface Failure extends Identity {
 
 const RETRY_WINDOW_MS = 65_000;
 const MAX_REQUESTS = 2000;
+const OF_THE_SENDER = ["trace_id", "tenant", "user_id", "session_id", "service"] as const;
 
 /** The count of earlier attempts that the OpenAI, Anthropic and AWS clients put on each request. */
 function statedRetries({ headers }: ModelRequest): number | undefined {
@@ -25,7 +26,7 @@ function statedRetries({ headers }: ModelRequest): number | undefined {
 
 /** Cheap enough to work out before every request. Only one that matches a failure's is then hashed. */
 const keyOf = ({ url, body }: ModelRequest, { fields, failoverId }: Scope): string =>
-  failoverId ?? [fields.trace_id, url.host, url.pathname, body.length].join(" ");
+  failoverId ?? [...OF_THE_SENDER.map((name) => fields[name]), url.host, url.pathname, body.length].join(" ");
 
 /** Bodies are told apart by a hash (FNV-1a), so that no prompt outlives its call. In a failover, any body will do. */
 function hashOf({ body }: ModelRequest, { failoverId }: Scope): number {
