@@ -102,6 +102,12 @@ def test_a_tool_that_raises(rows):
     assert (row["error"], "cost_usd" in row) == ({"name": "LookupError", "message": "The index is gone"}, False)
 
 
+def test_a_tool_whose_exception_has_a_property_that_raises(rows):
+    with pytest.raises(httpx.ReadTimeout), tokenscope.tool("search"):
+        raise httpx.ReadTimeout("No answer")
+    assert [row["error"] for row in rows()] == [{"name": "ReadTimeout"}]
+
+
 def test_a_step_does_not_repeat_a_providers_message(provider, rows):
     provider.answer(json_reply({"error": {"message": f"Cannot answer: {PROMPT}"}}, 400))
 
@@ -133,6 +139,13 @@ def test_another_users_equal_request_is_no_retry(provider, rows):
         with tokenscope.context(user_id=user_id):
             httpx.post(provider.url + "/v1/chat/completions", json=CHAT)
     assert [row["retry_count"] for row in rows()] == [0, 0]
+
+
+def test_another_tenants_client_makes_no_retry(provider, rows):
+    provider.answer(OPENAI_THROTTLED, openai_reply)
+    for tenant in ("acme", "globex", "acme"):
+        tokenscope.instrument(httpx.Client(), tenant=tenant).post(provider.url + "/v1/chat/completions", json=CHAT)
+    assert [row["retry_count"] for row in rows()] == [0, 0, 1]
 
 
 def test_many_threads_retrying_at_once(provider, rows):

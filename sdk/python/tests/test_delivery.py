@@ -113,6 +113,19 @@ def test_a_batch_that_is_too_large_is_split_down_to_the_row_at_fault(dashboard):
     assert tokenscope.flush(30) == Delivery(delivered=7, dropped=1)
 
 
+def test_a_thread_that_could_not_start_is_tried_again(dashboard, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    tokenscope.instrument()
+    with monkeypatch.context() as patched:
+        patched.setattr("threading.Thread.start", refuse)
+        tokenscope.record()
+    tokenscope.record(model="later")
+    tokenscope.flush()
+    assert [row["model"] for row in dashboard.stored] == ["later"]
+
+
 def test_nothing_is_sent_before_instrument(dashboard, caplog):
     with tokenscope.tool("search"):
         record(1)

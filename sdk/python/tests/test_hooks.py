@@ -1,5 +1,6 @@
 """What is particular to one HTTP library."""
 
+import gzip
 import json
 
 import aiohttp
@@ -61,6 +62,46 @@ def test_another_bad_request_reaches_the_caller(provider, rows):
     with pytest.raises(openai.BadRequestError, match="No such model"):
         KINDS["openai"].make(provider.url).chat.completions.create(**STREAM)
     assert [row["error"] for row in rows()] == [{"error": {"message": "No such model"}}]
+
+
+@pytest.mark.anyio
+@either_httpx
+async def test_a_bad_request_that_was_searched_for_a_refusal_is_still_unread(library, provider, rows):
+    provider.answer(Reply([b'{"error":"No such model"}'], 400, gzip=True))
+    tokenscope.instrument(provider="openai")
+    with library.stream("POST", provider.url + PATH, json=STREAM) as first:
+        assert gzip.decompress(b"".join(first.iter_raw())) == b'{"error":"No such model"}'
+    async with library.AsyncClient() as client:
+        second = await client.post(provider.url + PATH, json=STREAM)
+    assert min(first.elapsed, second.elapsed).total_seconds() > 0
+    assert [row["error"] for row in rows()] == [second.json()] * 2
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("name", ["openai", "openai-async"])
+async def test_a_redirect_that_the_client_follows_is_no_failed_call(name, provider, rows):
+    provider.answer(json_reply({}, 307, location="/moved" + PATH), openai_reply)
+    tokenscope.instrument()
+    assert [word async for word in KINDS[name].words(KINDS[name].make(provider.url), False)] == ["Hello there"]
+    assert [row["http_status"] for row in rows()] == [200]
+
+
+@either_httpx
+def test_bytes_that_a_library_quotes_stay_here(library, provider, rows):
+    tokenscope.instrument()
+    with pytest.raises(library.LocalProtocolError, match=API_KEY):
+        library.post(provider.url + PATH, json=CHAT, headers={"x-api-key": API_KEY + "\n"})
+    assert [row["error"]["message"] for row in rows()] == ["Illegal header value [removed]"]
+    assert API_KEY not in json.dumps(rows())
+
+
+@pytest.mark.anyio
+async def test_a_timeout_that_means_never_is_left_out(provider, rows):
+    provider.answer(openai_reply)
+    tokenscope.instrument()
+    async with httpx.AsyncClient(timeout=float("inf")) as client:
+        await client.post(provider.url + PATH, json=CHAT)
+    assert ["timeout_ms" in row for row in rows()] == [False]
 
 
 @pytest.mark.anyio

@@ -37,7 +37,7 @@ class Attempt:
         self.fields = merged(recorder.defaults, client_fields, scope.fields)
         self.is_refused = False
         """Whether the response's status is not a success."""
-        self._sending = Sending(request, request.body, scope)
+        self._sending = Sending(request, request.body, self.fields, scope.failover_id)
         self._identity = recorder.retries.identify(self._sending)
         self._exchange = Exchange(request, self.fields, recorder.evidence, timeout * 1000 if timeout else None)
         self._is_open = recorder.open_attempts[self] = True

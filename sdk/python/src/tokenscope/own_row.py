@@ -14,7 +14,7 @@ from .exchange.response_headers import from_headers
 # These quote the text that they could not parse or validate, which is often a completion.
 _QUOTING_ERROR = re.compile(r"Validation|Pars(?:e|er|ing)|Decode|Syntax|ModelBehavior")
 # A client's exception repeats the provider's message, which may quote the prompt. The call's own row has it, cleaned.
-_OF_A_PROVIDER = ("status_code", "response", "body", "request")
+_OF_A_PROVIDER = {"status_code", "response", "body", "request"}
 
 
 def failure(error: BaseException) -> Row:
@@ -32,7 +32,8 @@ def failure(error: BaseException) -> Row:
 
 
 def _may_quote(error: BaseException) -> bool:
-    return bool(_QUOTING_ERROR.search(type(error).__name__)) or any(hasattr(error, name) for name in _OF_A_PROVIDER)
+    # `hasattr` would run a property, and httpx's `request` raises where it has not been set.
+    return bool(_QUOTING_ERROR.search(type(error).__name__)) or not _OF_A_PROVIDER.isdisjoint(dir(error))
 
 
 def own_row(given: Row) -> Row:

@@ -46,7 +46,12 @@ class Recorder:
         if pid not in self._outboxes and self.settings:
             outbox = Outbox(self.settings)
             if self._outboxes.setdefault(pid, outbox) is outbox:
-                outbox.start()
+                try:
+                    outbox.start()
+                except RuntimeError:
+                    # No thread can be had just now, and the next call may have better luck.
+                    del self._outboxes[pid]
+                    raise
                 self._finish_with_worker()
         return self._outboxes.get(pid)
 

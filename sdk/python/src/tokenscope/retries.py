@@ -7,11 +7,11 @@ import uuid
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .exchange import ModelRequest
-from .scopes import Scope
+from .exchange import ModelRequest, Row
 
 _WINDOW_SECONDS = 65
 _MAX_REQUESTS = 2000
+_OF_THE_SENDER = ("trace_id", "tenant", "user_id", "session_id", "service")
 _STAINLESS_COUNT = re.compile(r"[0-9]{1,6}")
 _AWS_ATTEMPT = re.compile(r"attempt=([1-9][0-9]{0,5})")
 
@@ -27,12 +27,13 @@ class Sending:
 
     request: ModelRequest
     body: bytes
-    scope: Scope
+    fields: Row
+    failover_id: str | None
 
     def key(self) -> object:
         """Bodies are told apart by a hash, so that no prompt outlives its call. In a failover, any body will do."""
-        url, trace_id = self.request.url, str(self.scope.fields.get("trace_id"))
-        return self.scope.failover_id or (trace_id, url.netloc, url.path, hash(self.body))
+        url, sender = self.request.url, [str(self.fields.get(name)) for name in _OF_THE_SENDER]
+        return self.failover_id or (*sender, url.netloc, url.path, hash(self.body))
 
     def stated_retries(self) -> int | None:
         """The count of earlier attempts that the OpenAI, Anthropic and AWS clients put on each request."""
@@ -59,7 +60,7 @@ class Retries:
         self._failures: dict[object, list[_Failure]] = {}
 
     def identify(self, sending: Sending) -> Identity:
-        stated = None if sending.scope.failover_id else sending.stated_retries()
+        stated = None if sending.failover_id else sending.stated_retries()
         earlier = self._claim(sending, stated) if stated != 0 and self._failures else None
         return Identity(earlier.id, earlier.retry_count + 1) if earlier else Identity(str(uuid.uuid4()), stated or 0)
 
@@ -72,7 +73,7 @@ class Retries:
             self._forget_old()
 
     def _claim(self, sending: Sending, stated: int | None) -> Identity | None:
-        is_failover = sending.scope.failover_id is not None
+        is_failover = sending.failover_id is not None
         # Requests whose bodies could not be read would all look alike.
         if not sending.body and stated is None and not is_failover:
             return None

@@ -24,9 +24,14 @@ _HEAD_START_MS = 50
 _BATCH = 64
 
 
+def _unless_endless(timeout_ms: float | None) -> float | None:
+    """A huge limit is a way to say that there is none, and no row can hold it."""
+    return timeout_ms if timeout_ms and 0 < timeout_ms < 2**31 else None
+
+
 def _stated_timeout_ms(headers: dict[str, str]) -> float | None:
     seconds = spelled_amount(headers.get("x-stainless-timeout") or headers.get("x-server-timeout"))
-    return seconds * 1000 if seconds and seconds < 2**31 / 1000 else None
+    return _unless_endless(seconds and seconds * 1000)
 
 
 class Exchange:
@@ -39,7 +44,7 @@ class Exchange:
         self._request = request
         self._context = context
         self._evidence = evidence
-        self._client_timeout_ms = timeout_ms
+        self._client_timeout_ms = _unless_endless(timeout_ms)
         self._timestamp = time.time_ns() // 1_000_000
         self._pace = Pace(perf_counter())
         self._status = 0

@@ -18,6 +18,8 @@ _QUOTING_KEY = re.compile(
 )
 _PRINTED = re.compile(r"""\[?\s*\{\s*["'].*\}(?:\s*\])?""", re.S)
 _URL_QUERY = re.compile(r"""(https?://[^\s"'?]{1,300})\?[^\s"']+""")
+# HTTP libraries print the bytes that they could not take, such as a key that ends in a newline or a line of the reply.
+_PRINTED_BYTES = re.compile(r"""(?<![^\s(])b\\?["'].*""", re.S)
 _SHORTEST_TEXT = 8
 _SHORTEST_EXCERPT = 20
 _EXCERPT_STEP = 4
@@ -32,7 +34,8 @@ def describe_raised(error: BaseException, depth: int = 0) -> Row:
     """An exception without its traceback, and without the request that some clients attach."""
     cause = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     described = describe_raised(cause, depth + 1) if cause and depth < _MAX_CAUSES else None
-    return known({"name": type(error).__name__, "message": str(error) or None, "cause": described})
+    message = _PRINTED_BYTES.sub(_REMOVED, str(error))
+    return known({"name": type(error).__name__, "message": message or None, "cause": described})
 
 
 def _cut_middle(message: str, most: int) -> str:

@@ -33,7 +33,7 @@ def _wrap_transports(client_class: Any, streams: Streams) -> None:
 class _Transport:
     """Serves one request."""
 
-    def __init__(self, inner: Any, client: object, streams: Streams) -> None:
+    def __init__(self, inner: Any, client: Any, streams: Streams) -> None:
         self._inner = inner
         self._client = client
         self._streams = streams
@@ -48,10 +48,10 @@ class _Transport:
             return send(request)
         with attempt.sending():
             response = send(asking or own)
-            if asking and recorder.asker.may_be_refusal(response.status_code) and _is_refusal(response.read()):
+            if asking and _may_be_refusal(response) and _is_refusal(self._streams.peek(response)):
                 response, asking = send(own), None
                 _note_refusal(attempt, response)
-        return self._streams.watch(response, asking or own, attempt, hides_usage=bool(asking), is_async=False)
+        return self._watch(response, asking or own, attempt, hides_usage=bool(asking), is_async=False)
 
     async def handle_async_request(self, request: Any) -> object:
         send = self._inner.handle_async_request
@@ -60,10 +60,17 @@ class _Transport:
             return await send(request)
         with attempt.sending():
             response = await send(asking or own)
-            if asking and recorder.asker.may_be_refusal(response.status_code) and _is_refusal(await response.aread()):
+            if asking and _may_be_refusal(response) and _is_refusal(await self._streams.peek_async(response)):
                 response, asking = await send(own), None
                 _note_refusal(attempt, response)
-        return self._streams.watch(response, asking or own, attempt, hides_usage=bool(asking), is_async=True)
+        return self._watch(response, asking or own, attempt, hides_usage=bool(asking), is_async=True)
+
+    def _watch(self, response: Any, request: object, attempt: Attempt, **how: bool) -> object:
+        # The client is about to post the same request elsewhere, and that one gets the row.
+        if response.status_code in (307, 308) and "location" in response.headers and self._client.follow_redirects:
+            attempt.forget()
+            return response
+        return self._streams.watch(response, request, attempt, **how)
 
     def _begin(self, request: Any) -> tuple[Attempt | None, Any, Any]:
         """The attempt, if this is one; the caller's request; and the one that asks for usage, to be sent first."""
@@ -81,6 +88,10 @@ class _Transport:
             elif attempt and request.headers.get("content-type", "").startswith("multipart/"):
                 own = self._streams.with_watched_upload(request, attempt.request)
         return attempt, own, asking
+
+
+def _may_be_refusal(response: Any) -> bool:
+    return recorder.asker.may_be_refusal(response.status_code)
 
 
 def _is_refusal(body: bytes) -> bool:

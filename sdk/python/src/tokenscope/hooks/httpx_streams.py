@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import suppress
+from contextlib import aclosing, closing, suppress
 from time import perf_counter
 from types import ModuleType
 from typing import Any
@@ -36,13 +36,32 @@ class Streams:
     def _copy(self, request: Any, headers: object, **body: object) -> object:
         return self._httpx.Request(request.method, request.url, headers=headers, extensions=request.extensions, **body)
 
+    def peek(self, response: Any) -> bytes:
+        """A response's body, which is left for the caller to read as if it had not been."""
+        if hasattr(response, "_content"):
+            return bytes(response.content)
+        with closing(response.stream) as stream:
+            return self._put_back(response, b"".join(stream))
+
+    async def peek_async(self, response: Any) -> bytes:
+        if hasattr(response, "_content"):
+            return bytes(response.content)
+        async with aclosing(response.stream) as stream:
+            return self._put_back(response, b"".join([chunk async for chunk in stream]))
+
+    def _put_back(self, response: Any, raw: bytes) -> bytes:
+        response.stream = self._httpx.ByteStream(raw)
+        with suppress(self._httpx.DecodingError):
+            return bytes(self._httpx.Response(200, headers=response.headers, content=raw).content)
+        return b""
+
     def watch(self, response: Any, request: Any, attempt: Attempt, *, hides_usage: bool, is_async: bool) -> object:
         """Returns the response, whose body now feeds the attempt."""
         with guard:
             attempt.respond(response.status_code, response.headers.multi_items())
             hider = UsageHider() if hides_usage and response.is_success else None
             if hasattr(response, "_content"):
-                # It has been read already: by a cache, a mock, or the search for a refusal.
+                # It has been read already: by a cache or a mock.
                 attempt.feed(response.content, perf_counter())
                 attempt.end("provider")
                 if hider:
