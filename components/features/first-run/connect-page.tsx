@@ -45,7 +45,6 @@ export function ConnectSteps({ connection, upload, onDemo }: Props): ReactNode {
   const mayLoadDemo = useMay("admin");
   const fileDrop = useMay("ingest") && (
     <FileDrop
-      share={upload.readShare}
       pending={upload.isReading}
       share={upload.readShare}
       onFile={(file) => {
