@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { codex } from "./codex";
-import { recogniseFormat } from "./recognise";
+import { createFormatReader, recogniseFormat } from "./recognise";
 
 const START = Date.parse("2026-06-01T10:00:00Z");
 const timeAt = (second) => new Date(START + 1000 * second).toISOString();
@@ -107,4 +107,11 @@ test("a sub-agent that copies no usage keeps its first call, in its parent's ses
   const lines = [meta(100, { forked_from_id: PARENT, session_id: PARENT }), ...copied([meta(0)]), turn(100.02)];
   expect(read(...lines, count(103, 100, 100))).toMatchObject([{ session_id: PARENT, input_tokens: 100 }]);
   expect(inputsOf(...lines, count(103, 100, 100), ...history())).toEqual([100, 100, 200]);
+});
+
+test("its log may be joined to Claude Code's and to plain rows", () => {
+  const claude = { type: "assistant", sessionId: "s", message: { id: "msg_1", model: "claude-sonnet-4-5" } };
+  const rows = [claude, meta(0), turn(1), count(2, 1000), { model: "gpt-4o" }].map((value) => ({ value }));
+  const calls = rows.map(createFormatReader(recogniseFormat(rows), () => {})).filter(Boolean);
+  expect(calls.map(({ value }) => value.model)).toEqual(["claude-sonnet-4-5", "gpt-5", "gpt-4o"]);
 });

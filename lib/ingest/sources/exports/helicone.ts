@@ -27,6 +27,8 @@ const OWN_STATUSES = new Map<number | undefined, Row>([
 const PENDING = [0, -2];
 /** The `cache_reference_id` of a call that Helicone's cache did not answer. */
 const NIL_UUID = /^[0-]+$/;
+const NO_CACHE_COUNTS =
+  "Helicone leaves the cache out of a call's input, and this export has no cache counts to add back. If you use prompt caching, import its JSONL export instead.";
 const TOOL_MODEL = /^tool:|^(?=vector_db$)/;
 
 /** The export tool doubles the quotes of an object in a CSV cell twice. */
@@ -137,7 +139,9 @@ function readRequest(record: ExportRecord, warn: Warn): Row | null {
       { kind: "tool", name: storableName(model.replace(TOOL_MODEL, "")) },
     );
   }
-  return joinRow(warn, common, stated, readCall(get, request, response));
+  const call = readCall(get, request, response);
+  if (call.uncached_input_tokens !== undefined && call.cached_input_tokens === undefined) warn(NO_CACHE_COUNTS);
+  return joinRow(warn, common, stated, call);
 }
 
 export const helicone: CallFormat = {

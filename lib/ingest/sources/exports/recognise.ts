@@ -1,12 +1,13 @@
 import { AppError } from "@/lib/base/errors";
+import { CALL_FIGURES } from "@/lib/trace/identity";
 import { normalName } from "@/lib/trace/normal-name";
 import { Rejection } from "@/lib/trace/rejection";
 import { isRecord } from "@/lib/trace/values";
 import type { Warn } from "@/lib/trace/warnings";
 import type { FileFormat, FileOptions } from "../file-options";
 import type { SourceRow } from "../source-row";
-import { SOURCE_FORMATS } from "./all";
-import type { CallFormat } from "./format";
+import { SESSION_LOGS, SOURCE_FORMATS } from "./all";
+import type { CallFormat, RecordReader } from "./format";
 import { respelled } from "./values";
 
 /** How many of a file's records decide its format. */
@@ -28,13 +29,23 @@ export function recogniseFormat(rows: SourceRow[], { renames = [] }: FileOptions
   return renames.some(([from]) => columns.has(normalName(from))) ? null : format;
 }
 
+/** Reads each line as its own agent's, and leaves a row of Tokenscope's own among them as it is. */
+function createJoinedReader(first: CallFormat, warn: Warn): RecordReader {
+  const readers = new Map(SESSION_LOGS.map((log) => [log, log.createReader(warn)]));
+  return (record) => {
+    const log = SESSION_LOGS.find(({ recognises }) => recognises(record));
+    const isRow = !log && !("type" in record) && [...CALL_FIGURES, "usage"].some((field) => field in record);
+    return isRow ? record : readers.get(log ?? first)!(record);
+  };
+}
+
 /** Turns one file's records into rows, or null for those that are no call. `written` is for CSV alone. */
 export function createFormatReader(
   format: CallFormat,
   warn: Warn,
   written: FileFormat = {},
 ): (record: SourceRow) => SourceRow | null {
-  const read = format.createReader(warn);
+  const read = SESSION_LOGS.includes(format) ? createJoinedReader(format, warn) : format.createReader(warn);
   return (record) => {
     if (!("value" in record && isRecord(record.value))) return record;
     try {
