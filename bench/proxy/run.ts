@@ -1,4 +1,4 @@
-// What the proxy adds to a call. Usage: npm run bench:proxy -- [--litellm PROGRAM] [--calls 1000] [--streams 1000] [--tokens 200]
+// What the proxy adds to a call. Usage: npm run bench:proxy -- [--litellm PROGRAM] [--calls 500] [--streams 1000] [--tokens 200]
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -13,7 +13,7 @@ const CHAT = "/v1/chat/completions";
 const PROMPT = "A sentence of the prompt. ".repeat(160);
 const QUICK_MODEL = "mock-3-1";
 /** Lets each side finish what it does after a call, so that this is not charged to the next side. */
-const REST_MS = 2;
+const REST_MS = 4;
 const GAP_MS = 50;
 const LONG_STREAM = 5;
 /** As OpenAI's client sends them. */
@@ -119,7 +119,7 @@ async function runStreams(provider: Server, streams: number, tokens: number): Pr
 const { values } = parseArgs({
   options: {
     litellm: { type: "string" },
-    calls: { type: "string", default: "1000" },
+    calls: { type: "string", default: "500" },
     streams: { type: "string", default: "1000" },
     tokens: { type: "string", default: "200" },
   },

@@ -4,27 +4,24 @@ import type { Dispatcher } from "undici";
 import { AppError } from "@/lib/base/errors";
 import type { Row } from "@/sdk/src/api";
 import type { Recorder } from "@/sdk/src/call/attempt";
-import type { ModelRequest } from "@/sdk/src/call/model-request";
 import type { Ending } from "@/sdk/src/call/relay";
 import { fields, text } from "@/sdk/src/json";
-import { REFUSAL, REFUSAL_STATUSES, type UsageAsker } from "@/sdk/src/usage/ask-for-usage";
-import { isEncoded } from "./decoders";
+import { REFUSAL, REFUSAL_STATUSES } from "@/sdk/src/usage/ask-for-usage";
 import { type HeaderMap, headersForUpstream } from "./headers";
-import { readLabels } from "./labels";
-import { readModelRequest, Recording } from "./recording";
+import { Recording } from "./recording";
 import { type Answer, ReplyRelay } from "./reply-relay";
 import { MAX_COPY_BYTES } from "./request-copy";
 import { takeUpload, type Upload } from "./upload";
 import type { Route } from "./upstreams";
+import type { Asking, UsageAsking } from "./usage-asking";
 
 export interface Shared {
   dispatcher: Dispatcher;
   recorder: Recorder;
-  asker: UsageAsker;
+  usage: UsageAsking;
   labels: Row;
 }
 
-const CHAT_PATH = /^[^?]*\/completions(?:\?|$)/;
 const MAX_REFUSAL_BYTES = 65_536;
 const ERROR_BODY_WAIT_MS = 1000;
 
@@ -39,10 +36,10 @@ export class Exchange implements Dispatcher.DispatchHandler {
   readonly recording: Recording;
   private controller?: Dispatcher.DispatchController;
   /** Set while the upstream has a request that asks for usage, in place of the client's own. */
-  private asking?: { call: ModelRequest; own: Buffer };
+  private asking?: Pick<Asking, "giveUp"> & { own: Upload };
   /** A reply that is held back, since it may be a refusal of what the proxy asked for. */
   private held?: { answer: Answer; bytes: Buffer };
-  private refused?: ModelRequest;
+  private refused?: Pick<Asking, "giveUp">;
   private streaming?: PassThrough;
   private status?: number;
   private relay?: ReplyRelay;
@@ -60,24 +57,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
   start(): void {
     const { request, response, route, shared } = this;
     response.once("close", () => this.clientLeft());
-    const isChat = request.method === "POST" && CHAT_PATH.test(route.path) && !isEncoded(request.headers);
-    if (!isChat) return takeUpload(request, 0, (upload) => this.send(upload));
-    takeUpload(request, MAX_COPY_BYTES, (upload) => {
-      const asking = Buffer.isBuffer(upload) ? shared.recorder.guard(() => this.askForUsage(upload)) : undefined;
+    const address = shared.usage.candidate(request, route);
+    takeUpload(request, address ? MAX_COPY_BYTES : 0, (own) => {
+      const asked = address && Buffer.isBuffer(own) ? shared.usage.ask(address, own) : undefined;
+      if (!asked) return this.send(own);
+      this.asking = { own, giveUp: asked.giveUp };
       // Usage is hidden by editing the stream, which is simplest when that is plain.
-      if (asking) this.send(asking, { "content-length": String(asking.length), "accept-encoding": "identity" });
-      else this.send(upload);
+      this.send(asked.body, { "content-length": String(asked.body.length), "accept-encoding": "identity" });
     });
-  }
-
-  private askForUsage(own: Buffer): Buffer | undefined {
-    const { request, route, shared } = this;
-    const call = readModelRequest(request, route, own);
-    if (!call || !shared.asker.mayAsk(call, readLabels(request.headers, shared.labels).provider)) return undefined;
-    const json = shared.asker.bodyFor(call);
-    if (json === undefined) return undefined;
-    this.asking = { call, own };
-    return Buffer.from(json);
   }
 
   private send(body: Upload, changed?: HeaderMap): void {
@@ -99,7 +86,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.status = status;
     const { asking, refused } = this;
     const answer = { status, headers, source, hidesUsage: asking !== undefined && status < 300 };
-    if (refused && status < 300) this.shared.asker.stopAsking(refused);
+    if (status < 300) refused?.giveUp();
     if (asking && REFUSAL_STATUSES.includes(status)) this.held = { answer, bytes: Buffer.alloc(0) };
     else this.open(answer);
   }
@@ -115,7 +102,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     if (!asking || !held || this.response.destroyed || !REFUSAL.test(held.bytes.toString())) {
       return this.end({ by: "provider" });
     }
-    this.refused = asking.call;
+    this.refused = asking;
     this.asking = this.held = this.status = this.controller = undefined;
     this.send(asking.own);
   }
@@ -125,7 +112,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   private open(answer: Answer): ReplyRelay {
-    this.asking = this.held = undefined;
+    this.asking = this.held = this.refused = undefined;
     return (this.relay = new ReplyRelay(answer, this.response, this.recording));
   }
 

@@ -10,20 +10,12 @@ import { afterCaller, within } from "@/sdk/src/within";
 import { type HeaderMap, toFetchHeaders } from "./headers";
 import { readLabels } from "./labels";
 import { RequestCopy } from "./request-copy";
-import type { Route } from "./upstreams";
+import { creditUpstream, type Route } from "./upstreams";
 
 /** An upstream may answer before the request's body has all come. */
 const UPLOAD_WAIT_MS = 1000;
-
-/** The request as the SDK would have seen it on its way to the upstream. Undefined if it runs no model. */
-export function readModelRequest(request: IncomingMessage, route: Route, body?: Buffer): ModelRequest | undefined {
-  const { upstream, path } = route;
-  const init = { method: request.method, headers: toFetchHeaders(request.headers), body: body as BodyInit | undefined };
-  const call = ModelRequest.from(upstream.origin + path, init);
-  if (!call || call.endpoint.isProviders) return call;
-  if (upstream.provider) Object.assign(call.endpoint, { provider: upstream.provider, isCertain: true });
-  return call;
-}
+/** A request is read while a slow upstream thinks, and after a quick one has been heard. */
+const REQUEST_DELAY_MS = 20;
 
 /**
  * Makes an exchange's row with the SDK's readers. It is told of each event as it happens, and reads it only once the
@@ -34,6 +26,7 @@ export class Recording {
   readonly done: Promise<void>;
   private finish = ignore;
   private readonly steps: Array<() => void> = [];
+  private timer?: { handle: NodeJS.Timeout; delayMs: number };
   private attempt?: Attempt;
   private copy?: RequestCopy;
 
@@ -45,9 +38,9 @@ export class Recording {
   ) {
     this.done = new Promise((resolve) => (this.finish = resolve));
     const [timestamp, sentAt] = [Date.now(), performance.now()];
-    this.later(() => this.begin(route, defaults, timestamp, sentAt));
-    request.on("data", (bytes: Buffer) => this.later(() => this.copy?.write(bytes)));
-    request.on("end", () => this.later(() => this.copy?.end()));
+    this.later(() => this.begin(route, defaults, timestamp, sentAt), REQUEST_DELAY_MS);
+    request.on("data", (bytes: Buffer) => this.later(() => this.copy?.write(bytes), REQUEST_DELAY_MS));
+    request.on("end", () => this.later(() => this.copy?.end(), REQUEST_DELAY_MS));
   }
 
   /** This one question is answered at once, at the price of the work that was put off. */
@@ -70,10 +63,12 @@ export class Recording {
     this.later(() => void this.awaitRow(ending).then(this.finish));
   }
 
-  private begin(route: Route, defaults: Row, timestamp: number, sentAt: number): void {
+  private begin({ upstream, path }: Route, defaults: Row, timestamp: number, sentAt: number): void {
     const { request, recorder } = this;
-    const call = readModelRequest(request, route);
+    const init = { method: request.method, headers: toFetchHeaders(request.headers) };
+    const call = ModelRequest.from(upstream.origin + path, init);
     if (!call) return;
+    creditUpstream(call.endpoint, upstream);
     const copy = (this.copy = new RequestCopy(request.headers, call.isMultipart));
     call.expect(copy.json);
     // Only a request that has been read can be taken out of the provider's error. A limit's error quotes none.
@@ -93,11 +88,16 @@ export class Recording {
     await new Promise<void>(afterCaller);
   }
 
-  private later(step: () => void): void {
-    if (this.steps.push(step) === 1) afterCaller(this.catchUp);
+  private later(step: () => void, delayMs = 0): void {
+    this.steps.push(step);
+    if (this.timer && this.timer.delayMs <= delayMs) return;
+    clearTimeout(this.timer?.handle);
+    this.timer = { handle: setTimeout(this.catchUp, delayMs), delayMs };
   }
 
   private readonly catchUp = (): void => {
+    clearTimeout(this.timer?.handle);
+    this.timer = undefined;
     for (const step of this.steps.splice(0)) this.recorder.guard(step);
   };
 }

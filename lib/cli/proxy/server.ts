@@ -5,7 +5,6 @@ import { Agent, type Dispatcher } from "undici";
 import { AppError, isAppError } from "@/lib/base/errors";
 import { createRecorder } from "@/sdk/src/call/attempt";
 import { createReporter } from "@/sdk/src/problems";
-import { UsageAsker } from "@/sdk/src/usage/ask-for-usage";
 import { within } from "@/sdk/src/within";
 import { listen, localUrl } from "../address";
 import { Courier } from "./courier";
@@ -13,6 +12,7 @@ import { Exchange, refuse, type Shared } from "./exchange";
 import type { ProxySettings } from "./settings";
 import { Spool } from "./spool";
 import { findRoute, type Upstreams } from "./upstreams";
+import { UsageAsking } from "./usage-asking";
 
 export interface RunningProxy {
   url: string;
@@ -66,7 +66,7 @@ export async function startProxy(
   const spool = await Spool.open(settings.spool, warn);
   const { guard } = createReporter(({ code, message }) => warn(code, message));
   const recorder = createRecorder((row) => spool.add(JSON.stringify(row)), guard);
-  const shared = { dispatcher, recorder, asker: new UsageAsker(), labels: settings.labels };
+  const shared = { dispatcher, recorder, usage: new UsageAsking(settings.labels.provider), labels: settings.labels };
   /** Each lasts until its reply has left and its row is in the spool. */
   const calls = new Set<Promise<unknown>>();
 

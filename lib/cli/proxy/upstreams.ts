@@ -1,6 +1,7 @@
 import { AppError } from "@/lib/base/errors";
 import { SetupError } from "@/lib/base/setup-error";
 import { knownProvider } from "@/lib/trace/providers";
+import type { Endpoint } from "@/sdk/src/call/endpoint";
 
 export interface Upstream {
   name: string;
@@ -81,4 +82,9 @@ export function findRoute(upstreams: Upstreams, target: string): Route {
     throw new AppError(400, "invalid_path", 'The path has a ".." segment, which could lead out of the upstream.');
   }
   return { upstream, path: (upstream.basePath + rest || "/") + query };
+}
+
+/** Where the host does not tell the provider, the upstream's name may. */
+export function creditUpstream(endpoint: Endpoint, { provider }: Upstream): void {
+  if (provider && !endpoint.isProviders) Object.assign(endpoint, { provider, isCertain: true });
 }

@@ -15,12 +15,15 @@ const MAX_REFUSERS = 1000;
 
 type Call = Parameters<typeof fetch>;
 
-function isSigned({ headers, url }: ModelRequest): boolean {
-  const isToken = /^(?:(?:Bearer|Basic)\b|\S*$)/i.test(headers.get("authorization") ?? "");
-  return !isToken || [...headers.keys(), ...url.searchParams.keys()].some((name) => SIGNING_NAME.test(name));
+export type Address = Pick<ModelRequest, "url" | "endpoint">;
+export type Asked = Pick<ModelRequest, "url" | "body" | "json">;
+
+/** `names` are those of the request's headers and query. */
+export function isSigned(authorization: string, names: string[]): boolean {
+  return !/^(?:(?:Bearer|Basic)\b|\S*$)/i.test(authorization) || SIGNING_NAME.test(names.join(" "));
 }
 
-function isDocumented({ url, endpoint }: ModelRequest, declared: string | undefined): boolean {
+export function isDocumented({ url, endpoint }: Address, declared: string | undefined): boolean {
   const provider = (endpoint.isProviders ? endpoint.provider : (declared ?? endpoint.provider)) ?? "";
   if (!url.pathname.endsWith("/completions") || !PROVIDERS.has(provider)) return false;
   if (provider !== "azure" || url.pathname.includes("/openai/v1/")) return true;
@@ -28,7 +31,7 @@ function isDocumented({ url, endpoint }: ModelRequest, declared: string | undefi
 }
 
 /** The text is edited, and not written afresh, which would round a long integer such as a seed. */
-function askingBody(request: ModelRequest): string | undefined {
+function askingBody(request: Asked): string | undefined {
   if (!/"stream"\s*:\s*true/.test(request.body)) return undefined;
   const { stream, stream_options, data_sources } = request.json();
   // Azure refuses the option beside data sources.
@@ -49,7 +52,7 @@ function withBody([input, init]: Call, request: ModelRequest, json: string): Cal
   return [new Request(input, { headers, body }), init?.headers ? { ...init, ...changed } : init];
 }
 
-const keyOf = (request: ModelRequest): string =>
+const keyOf = (request: Asked): string =>
   [request.url.host, request.url.pathname, text(request.json().model)].join(" ");
 
 /** Has a chat stream end with its token counts, where its caller did not ask for them. */
@@ -58,21 +61,23 @@ export class UsageAsker {
 
   /** `declared` is the provider that the caller's context names. */
   mayAsk(request: ModelRequest, declared: string | undefined): boolean {
-    return isDocumented(request, declared) && request.areHeadersKnown && !isSigned(request);
+    const { headers, url } = request;
+    if (!isDocumented(request, declared) || !request.areHeadersKnown) return false;
+    return !isSigned(headers.get("authorization") ?? "", [...headers.keys(), ...url.searchParams.keys()]);
   }
 
   /** The body to send in place of the caller's, if there is one. */
-  bodyFor(request: ModelRequest): string | undefined {
+  bodyFor(request: Asked): string | undefined {
     const json = askingBody(request);
-    if (json === undefined || this.refusers.has(keyOf(request))) return undefined;
-    // Bytes that are not UTF-8 would not come back from text.
-    return typeof request.init?.body !== "string" && json.includes("\uFFFD") ? undefined : json;
+    return json !== undefined && this.refusers.size > 0 && this.refusers.has(keyOf(request)) ? undefined : json;
   }
 
   /** The call to make in place of the caller's, if there is one. */
   rewrite(request: ModelRequest, call: Call): Call | undefined {
     const json = this.bodyFor(request);
-    return json === undefined ? undefined : withBody(call, request, json);
+    // Bytes that are not UTF-8 would not come back from text.
+    if (json === undefined || (typeof call[1]?.body !== "string" && json.includes("\uFFFD"))) return undefined;
+    return withBody(call, request, json);
   }
 
   async isRefusal(response: Response): Promise<boolean> {
@@ -83,7 +88,7 @@ export class UsageAsker {
     return REFUSAL.test(body);
   }
 
-  stopAsking(request: ModelRequest): void {
+  stopAsking(request: Asked): void {
     if (this.refusers.size === MAX_REFUSERS) this.refusers.clear();
     this.refusers.add(keyOf(request));
   }

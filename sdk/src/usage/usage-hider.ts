@@ -23,8 +23,8 @@ export class UsageHider {
     const lines: Uint8Array[] = [];
     let rest = bytes;
     for (let end; (end = rest.indexOf(NEWLINE) + 1); rest = rest.subarray(end)) {
-      this.unfinished.push(rest.subarray(0, end));
-      lines.push(this.takeLine());
+      const line = rest.subarray(0, end);
+      lines.push(this.cleaned(this.unfinished.length > 0 ? joined([...this.unfinished.splice(0), line]) : line));
     }
     if (rest.length > 0) this.unfinished.push(new Uint8Array(rest));
     return joined(lines);
@@ -32,7 +32,10 @@ export class UsageHider {
 
   /** At the stream's end, this is the line that lacks its newline. */
   takeLine(): Uint8Array<ArrayBuffer> {
-    const bytes = joined(this.unfinished.splice(0));
+    return this.cleaned(joined(this.unfinished.splice(0)));
+  }
+
+  private cleaned<Bytes extends Uint8Array>(bytes: Bytes): Bytes | Uint8Array<ArrayBuffer> {
     const line = decoder.decode(bytes);
     const endsDropped = this.wasDropped && line.trim() === "";
     this.wasDropped = false;
