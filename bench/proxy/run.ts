@@ -1,4 +1,4 @@
-// What the proxy adds to a call. Usage: npm run bench:proxy -- [--litellm PROGRAM] [--calls 500] [--streams 1000] [--tokens 200]
+// What the proxy adds to a call. Usage: npm run bench:proxy -- [--litellm PROGRAM] [--calls 400] [--streams 1000] [--tokens 150]
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -119,9 +119,9 @@ async function runStreams(provider: Server, streams: number, tokens: number): Pr
 const { values } = parseArgs({
   options: {
     litellm: { type: "string" },
-    calls: { type: "string", default: "500" },
+    calls: { type: "string", default: "400" },
     streams: { type: "string", default: "1000" },
-    tokens: { type: "string", default: "200" },
+    tokens: { type: "string", default: "150" },
   },
 });
 const [calls, streams, tokens] = [Number(values.calls), Number(values.streams), Number(values.tokens)];

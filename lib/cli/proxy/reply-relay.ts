@@ -91,8 +91,10 @@ export class ReplyRelay {
 
   private write(bytes: Uint8Array): void {
     if (bytes.length === 0) return;
-    this.hasWritten = true;
     this.response.write(bytes);
+    // Node would hold the first bytes until all that came with them had been handled.
+    if (!this.hasWritten) this.response.socket?.uncork();
+    this.hasWritten = true;
   }
 
   private isBehind(): boolean {
