@@ -1,11 +1,14 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { freePort } from "@/lib/db/testing/free-port";
+import { startProvider } from "@/sdk/testing/mock-provider";
 import { succeed } from "../backup/command";
 import { postRows } from "../support/post-rows";
 import { expect, row, test } from "./fixtures";
 
-test("from the tarball, npx tokenscope serves rows, pages and assets, backs up, and stops with npx", async ({
+test("from the tarball, npx tokenscope serves rows, pages and assets, proxies a call, backs up, and stops with npx", async ({
   start,
   scratch,
 }) => {
@@ -37,6 +40,19 @@ test("from the tarball, npx tokenscope serves rows, pages and assets, backs up, 
   expect((await fetch(url + stylesheet)).status).toBe(200);
 
   const env = { TOKENSCOPE_DATA_DIR: dataDir };
+  const [provider, port] = [await startProvider(), String(await freePort())];
+  const flags = ["--port", port, "--url", url, "--no-default-upstreams", "--upstream", `openai=${provider.url}`];
+  const options = { cwd: scratch, env: { ...process.env, ...env } };
+  const proxy = spawn("npx", ["--offline", "--no", "tokenscope", "proxy", ...flags], options);
+  try {
+    const chat = { method: "POST", body: '{"model":"through-the-proxy"}' };
+    await expect(() => fetch(`http://127.0.0.1:${port}/openai/v1/chat/completions`, chat)).toPass();
+    await expect.poll(async () => (await fetch(`${url}/api/v1/traces`)).text()).toContain("through-the-proxy");
+  } finally {
+    proxy.kill();
+    await Promise.all([once(proxy, "close"), provider.close()]);
+  }
+
   await succeed(["backup", "packed.backup"], env, packed);
   expect(await succeed(["restore", "packed.backup", "--check"], env, packed)).toContain("is whole");
 
