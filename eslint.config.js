@@ -7,7 +7,17 @@ import tseslint from "typescript-eslint";
 const TESTS = ["**/*.test.{ts,tsx}", "e2e/**"];
 
 export default defineConfig(
-  { ignores: [".next*/", "**/dist/", "**/.venv/", "lib/db/generated/", "next-env.d.ts", "test-results/", "playwright-report/"] },
+  {
+    ignores: [
+      ".next*/",
+      "**/dist/",
+      "**/.venv/",
+      "lib/db/generated/",
+      "next-env.d.ts",
+      "test-results/",
+      "playwright-report/",
+    ],
+  },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },
