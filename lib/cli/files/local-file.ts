@@ -77,8 +77,9 @@ async function* gunzip(parts: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Ar
     stream.end();
     const error = await ended;
     yield* output;
-    if (error?.code === "Z_BUF_ERROR") throw new CutShort();
-    if (error) throw unreadable(`The gzip data is damaged (${error.message}). Compress or download it again.`);
+    if (!error) return;
+    const damage = `The gzip data is damaged (${error.message}). Compress or download it again.`;
+    throw Object.assign(error.code === "Z_BUF_ERROR" ? new CutShort() : unreadable(damage), { cause: error });
   } finally {
     stream.destroy();
   }
@@ -144,7 +145,8 @@ export async function openLocalFile(name: string): Promise<Omit<LocalFiles, "fil
     try {
       yield* file.open();
     } catch (error) {
-      throw error instanceof CutShort || isAppError(error) ? new SetupError(error.message, { cause: error }) : error;
+      if (!(error instanceof CutShort || isAppError(error))) throw error;
+      throw new SetupError(error.message, { cause: error.cause });
     }
   }
   return { ...source, open };
