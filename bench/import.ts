@@ -30,28 +30,23 @@ async function timeOnEmptyDatabase(load: (instance: Instance) => Promise<unknown
   }
 }
 
-const folder = scratchFolder();
-const file = path.join(folder, "calls.ndjson");
+const file = path.join(scratchFolder(), "calls.ndjson");
 
 async function importFile({ url }: Instance): Promise<void> {
   const { stdout } = await promisify(execFile)(process.execPath, ["scripts/start.js", "import", file, "--url", url]);
   if (!stdout.startsWith(`${rows.toLocaleString("en-US")} accepted`)) throw new Error(`The import gave: ${stdout}`);
 }
 
-try {
-  const bodies = [...trafficBodies({ rows, tenants: 5000, end: END }, 0, rows)];
-  for (const body of bodies) {
-    const lines = (JSON.parse(body.toString()) as object[]).map((row) => `${JSON.stringify(row)}\n`);
-    fs.appendFileSync(file, lines.join(""));
-  }
-  const megabytes = Math.round(fs.statSync(file).size / 1e6);
-  progress("Posting");
-  const posted = milliseconds(await timeOnEmptyDatabase((instance) => ingestRate(instance, bodies)));
-  progress("Importing");
-  const imported = milliseconds(await timeOnEmptyDatabase(importFile));
-  const work = `Importing ${rows.toLocaleString("en-US")} lines (${megabytes} MB), rolled up`;
-  compare(work, imported, `posting them from ${INGEST_CLIENTS} clients`, posted, { atMost: 1.5 });
-  printReport(MACHINE);
-} finally {
-  fs.rmSync(folder, { recursive: true, force: true });
+const bodies = [...trafficBodies({ rows, tenants: 5000, end: END }, 0, rows)];
+for (const body of bodies) {
+  const lines = (JSON.parse(body.toString()) as object[]).map((row) => `${JSON.stringify(row)}\n`);
+  fs.appendFileSync(file, lines.join(""));
 }
+const megabytes = Math.round(fs.statSync(file).size / 1e6);
+progress("Posting");
+const posted = milliseconds(await timeOnEmptyDatabase((instance) => ingestRate(instance, bodies)));
+progress("Importing");
+const imported = milliseconds(await timeOnEmptyDatabase(importFile));
+const work = `Importing ${rows.toLocaleString("en-US")} lines (${megabytes} MB), rolled up`;
+compare(work, imported, `posting them from ${INGEST_CLIENTS} clients`, posted, { atMost: 1.5 });
+printReport(MACHINE);

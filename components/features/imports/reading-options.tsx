@@ -74,15 +74,17 @@ export function ReadingOptions({ inspection, options, onChange, onEncoding }: Pr
         ))}
       </Group>
       <Group title="Where a value does not say">
-        <Labelled label="Time zone">
-          <input
-            className={INPUT}
-            list={zones}
-            placeholder="UTC"
-            value={options.timezone ?? ""}
-            onChange={({ target }) => change({ timezone: target.value })}
-          />
-        </Labelled>
+        {!inspection.format && (
+          <Labelled label="Time zone">
+            <input
+              className={INPUT}
+              list={zones}
+              placeholder="UTC"
+              value={options.timezone ?? ""}
+              onChange={({ target }) => change({ timezone: target.value })}
+            />
+          </Labelled>
+        )}
         {inspection.table && (
           <>
             <Labelled label="Date order">
