@@ -20,9 +20,10 @@ test("the key signs in to the page that was asked for, and signing out ends the 
   await expect(page).toHaveURL("/requests?tenant=acme");
 
   await page.getByRole("link", { name: "Send a first trace" }).click();
+  await page.getByRole("button", { name: "Make an ingest key" }).click();
+  await expect(page.getByText("it cannot be shown again")).toBeVisible();
   const curl = await page.locator("pre").innerText();
-  const env = { ...process.env, TOKENSCOPE_API_KEY: KEY };
-  expect(JSON.parse(execSync(curl, { encoding: "utf8", stdio: "pipe", env }))).toMatchObject({ accepted: 1 });
+  expect(JSON.parse(execSync(curl, { encoding: "utf8", stdio: "pipe" }))).toMatchObject({ accepted: 1 });
   await expect(page.getByRole("heading", { name: "Overview" })).toBeVisible();
 
   await page.getByRole("button", { name: "Sign out" }).click();
