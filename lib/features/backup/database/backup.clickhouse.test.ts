@@ -99,6 +99,8 @@ test("every value of every column comes back, from either store into either", as
   );
   const sent = [...awkward.map((one, at) => ({ ...one, id: `${TEXT}${at}` })), row("bare")];
   await append([...sent, row("removed")]);
+  // Appending gives rows the notes of their calls, in place of these.
+  await rows.amend(sent, (old) => sent.find(({ id }) => id === old.id));
   await rows.change([row("removed")], () => null);
   await append([row("in the outbox")]);
   const expected = [...sent, row("in the outbox")];
