@@ -86,6 +86,6 @@ test("pages say that ClickHouse is stalled, show no figure, and come back with e
   await expect(await page.request.get(`${url}/api/v1/keys`)).toBeOK();
 
   clickhouse.resume();
-  await expect(calls.getByText("2", { exact: true })).toBeVisible({ timeout: 30_000 });
+  await expect(calls.getByRole("link").first()).toHaveText("2", { timeout: 30_000 });
   await expect(page.getByText("ClickHouse is not answering")).toHaveCount(0);
 });
