@@ -3,6 +3,7 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { DatabaseZap } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { flushSync } from "react-dom";
 import { ApiError } from "@/components/data/api";
 import { useRecovery } from "@/components/data/use-recovery";
 import { useStatus } from "@/components/data/use-status";
@@ -27,7 +28,8 @@ export function OutageNotice(): ReactNode {
     [client],
   );
   useRecovery(failure, () => {
-    setFailure(undefined);
+    // Rendered together with a late failure, this would change nothing, and the asking would not begin again.
+    flushSync(() => setFailure(undefined));
     void client.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
   });
   useEffect(() => {
